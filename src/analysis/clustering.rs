@@ -1,0 +1,82 @@
+//! One clustering with its scores.
+
+use std::sync::{Arc, OnceLock};
+
+use super::overlap::{Comparison, Look};
+use crate::features::{Features, LeftOut};
+use crate::partition::{Grouping, Partition};
+use crate::score::Scores;
+
+/// Which clustering is meant. Given ones sort before those of k-means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Choice {
+    /// The labels that come at this place in `--labels`.
+    Given(usize),
+    KMeans(usize),
+}
+
+/// What stays the same while a clustering's scores are refined.
+pub struct Identity {
+    pub choice: Choice,
+    /// `k=3`, or the column's name.
+    pub name: String,
+    pub grouping: Grouping,
+    pub cluster_names: Vec<String>,
+    /// How many rows were left out for the label -1.
+    pub noise: usize,
+    pub look: Look,
+    /// For given labels beside k-means: how the two agree at the same k.
+    pub comparison: Option<Comparison>,
+    /// The gap test's answer, worked out when this first turns out best.
+    pub(super) gaps: OnceLock<Option<bool>>,
+}
+
+#[derive(Clone)]
+pub struct Clustering {
+    pub identity: Arc<Identity>,
+    pub scores: Arc<Scores>,
+}
+
+impl std::ops::Deref for Clustering {
+    type Target = Identity;
+
+    fn deref(&self) -> &Identity {
+        &self.identity
+    }
+}
+
+/// The same clustering at the same stage of scoring.
+impl PartialEq for Clustering {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.scores, &other.scores)
+    }
+}
+
+impl Identity {
+    pub fn partition(&self) -> &Partition {
+        &self.grouping.partition
+    }
+
+    pub fn k(&self) -> usize {
+        self.partition().k()
+    }
+
+    pub fn is_given(&self) -> bool {
+        matches!(self.choice, Choice::Given(_))
+    }
+
+    /// `k = 3`, or `species (k = 3)`.
+    pub fn title(&self) -> String {
+        if self.is_given() {
+            format!("{} (k = {})", crate::words::clip(&self.name, 30), self.k())
+        } else {
+            format!("k = {}", self.k())
+        }
+    }
+
+    /// A table row's point and cluster.
+    pub fn locate(&self, features: &Features, row: usize) -> Result<(usize, usize), LeftOut> {
+        let point = features.point_of(row)?;
+        Ok((point, self.partition().cluster_of(point).ok_or(LeftOut::Unlabelled)?))
+    }
+}

@@ -1,0 +1,94 @@
+//! The public functions: thin, checked entrances to the engine.
+
+use std::hash::Hash;
+
+use ndarray::{ArcArray2, ArrayView2};
+
+use crate::distance::Space;
+use crate::error::{Error, refuse};
+use crate::features::{self, Features, Spread};
+use crate::partition::{Grouping, Partition};
+use crate::progress::Progress;
+use crate::score::{RowScore, Scorer};
+use crate::settings::{MAX_K, Metric, ReadOptions, Settings};
+use crate::table::Table;
+
+/// The exact silhouette of one clustering.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Silhouette {
+    /// The mean of s(i) over all rows.
+    pub mean: f64,
+    /// The mean of s(i) in each cluster, in the order of their first rows.
+    pub cluster_means: Vec<f64>,
+    /// a(i), b(i) and s(i) of each row.
+    pub rows: Vec<RowScore>,
+}
+
+/// Scores the clustering that gives `labels[i]` to row `i`, on rayon's current thread pool.
+///
+/// Each s(i) is within 1e-5 of the plain f64 definition, and each mean within 1e-6.
+///
+/// # Errors
+///
+/// If there is not one label for each row, there are fewer than two clusters, a value is not
+/// finite or is beyond ±1e150, or a row is all zero under [`Metric::Cosine`].
+pub fn score<L: Hash + Eq>(rows: ArrayView2<'_, f64>, labels: &[L], metric: Metric) -> Result<Silhouette, Error> {
+    let partition = Partition::from_keys(labels.iter().map(Some));
+    if labels.len() != rows.nrows() {
+        refuse!("there are {} labels for {} rows", labels.len(), rows.nrows());
+    } else if partition.k() < 2 {
+        refuse!("a silhouette needs at least 2 clusters");
+    }
+    let space = checked_space(rows, metric)?;
+    let scorer = Scorer { space: &space, metric, progress: &Progress::default() };
+    let scores = scorer.exact(&[&Grouping::new(&space, partition)])?.swap_remove(0);
+    Ok(Silhouette {
+        mean: scores.mean,
+        cluster_means: scores.clusters.iter().map(|cluster| cluster.mean).collect(),
+        rows: (0..rows.nrows()).filter_map(|row| scores.row(row)).collect(),
+    })
+}
+
+/// Each row's k-means cluster, counted from 0 in the order of first rows. The same `seed` gives the same result.
+///
+/// # Errors
+///
+/// If `k` is below 2, above the number of distinct rows or above 1,000, or a value is not
+/// finite or is beyond ±1e150.
+pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usize>, Error> {
+    let space = checked_space(rows, Metric::Euclidean)?;
+    let most = space.distinct_rows(MAX_K);
+    if !(2..=most).contains(&k) {
+        refuse!("k must be from 2 to {most} for these rows");
+    }
+    let grouping = crate::kmeans::cluster(&space, &[k], seed, &Progress::default())?.swap_remove(0);
+    Ok(grouping.partition.assigned().map(|(_, cluster)| cluster).collect())
+}
+
+/// Reads a file's content as the program does by default, and returns the names of its features
+/// and their unscaled values. Rows with missing values are left out.
+///
+/// # Errors
+///
+/// If the content is not a table with a numeric column and two complete rows.
+pub fn read_features(content: Vec<u8>) -> Result<(Vec<String>, ArcArray2<f64>), Error> {
+    let table = Table::parse(content, &ReadOptions::default(), &Progress::default())?;
+    let (features, matrix) = Features::select(&table, &Settings::default())?;
+    Ok((features.names(&table).map(str::to_owned).collect(), matrix))
+}
+
+fn checked_space(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Space, Error> {
+    if rows.is_empty() || !rows.iter().all(|value| value.is_finite()) {
+        refuse!("the matrix must have rows and columns, and only finite values");
+    }
+    features::check_range(&Spread::of_columns(rows), |column| format!("column {column}"))?;
+    let mut matrix = rows.as_standard_layout().to_shared();
+    if metric == Metric::Cosine {
+        if let Some(row) = rows.rows().into_iter().position(|row| row.iter().all(|&value| value == 0.0)) {
+            refuse!("row {row} is all zero, so it has no cosine distance");
+        }
+        features::to_unit_length(&mut matrix);
+    }
+    Ok(Space::new(matrix))
+}

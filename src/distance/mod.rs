@@ -1,0 +1,9 @@
+//! The rows as points, and the vector kernel that k-means and scoring share.
+
+mod kernel;
+mod points;
+mod space;
+
+pub use kernel::{Real, for_each_squared, squared_distance};
+pub use points::{Points, pack};
+pub use space::Space;

@@ -1,0 +1,105 @@
+//! The scaled rows, with the single-precision copy that most of the work runs on.
+
+use std::collections::HashSet;
+
+use fearless_simd::Level;
+use ndarray::{ArcArray2, ArrayView2};
+use rayon::prelude::*;
+
+use super::Points;
+
+pub struct Space {
+    matrix: ArcArray2<f64>,
+    pub narrow: Narrow,
+    /// The instruction set that the kernels run on.
+    pub level: Level,
+}
+
+/// The rows in f32: moved to their median and scaled by a power of two to lie within 1 of it.
+pub struct Narrow {
+    pub points: Points<f32>,
+    /// What one unit here is in the matrix's units.
+    pub unit: f64,
+    /// How far rounding moved each row. Results are redone in f64 where this could matter.
+    pub rounding: Vec<f32>,
+}
+
+impl Space {
+    /// The matrix must be finite and have at least one row and one column.
+    pub fn new(matrix: ArcArray2<f64>) -> Self {
+        let matrix = if matrix.is_standard_layout() { matrix } else { matrix.as_standard_layout().to_shared() };
+        let narrow = Narrow::new(matrix.as_slice().unwrap_or_default(), matrix.ncols());
+        Self { matrix, narrow, level: Level::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.matrix.nrows()
+    }
+
+    pub fn dims(&self) -> usize {
+        self.matrix.ncols()
+    }
+
+    pub fn matrix(&self) -> ArrayView2<'_, f64> {
+        self.matrix.view()
+    }
+
+    /// Every value, row after row.
+    #[inline(always)]
+    pub fn values(&self) -> &[f64] {
+        self.matrix.as_slice().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.values()[row * self.dims()..][..self.dims()]
+    }
+
+    /// The number of distinct rows, counted no further than `most`.
+    pub fn distinct_rows(&self, most: usize) -> usize {
+        let mut seen = HashSet::new();
+        let mut bits = Vec::new();
+        for row in self.values().chunks(self.dims()) {
+            bits.clear();
+            // Adding zero makes -0 and 0 the same bits.
+            bits.extend(row.iter().map(|value| (value + 0.0).to_bits()));
+            if !seen.contains(&bits) {
+                seen.insert(bits.clone());
+            }
+            if seen.len() == most {
+                break;
+            }
+        }
+        seen.len()
+    }
+}
+
+impl Narrow {
+    fn new(values: &[f64], dims: usize) -> Self {
+        let count = values.len() / dims;
+        // A median, unlike a mean, stays among the rows when one of them is far out.
+        let median = |dim: usize| {
+            let mut sample: Vec<f64> = values[dim..].iter().step_by(dims * count.div_ceil(101)).copied().collect();
+            let middle = sample.len() / 2;
+            *sample.select_nth_unstable_by(middle, f64::total_cmp).1
+        };
+        let origin: Vec<f64> = (0..dims).into_par_iter().with_min_len(256).map(median).collect();
+        let rows = || values.par_chunks(dims).with_min_len(1 + 16_384 / dims);
+        let radius = rows().map(|row| super::squared_distance(row, &origin)).reduce(|| 0.0, f64::max).sqrt();
+        let unit = radius.max(1e-160).log2().ceil().exp2();
+
+        let mut narrowed = vec![0.0; values.len()];
+        let shrink = 1.0 / unit;
+        let narrow_row = |(row, narrowed): (&[f64], &mut [f32])| {
+            let mut moved = 0.0;
+            for ((narrow, value), origin) in narrowed.iter_mut().zip(row).zip(&origin) {
+                let wide = (value - origin) * shrink;
+                *narrow = wide as f32;
+                moved += (wide - f64::from(*narrow)).powi(2);
+            }
+            moved.sqrt() as f32
+        };
+        let rounding = rows().zip(narrowed.par_chunks_mut(dims)).map(narrow_row).collect();
+        Self { points: Points::new(narrowed, dims), unit, rounding }
+    }
+}

@@ -1,0 +1,125 @@
+//! k-means with optima good enough to choose k by.
+//!
+//! Each k is searched for on a small weighted summary of the rows, and the best few results
+//! are polished on all rows. A k depends only on the data and the seed, never on another k.
+
+mod assign;
+mod breathing;
+mod fit;
+mod seeding;
+mod summary;
+
+use std::collections::BTreeMap;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use crate::distance::{Points, Real, Space};
+use crate::error::Result;
+use crate::partition::{Grouping, Partition};
+use crate::progress::Progress;
+use fit::{Data, Fit};
+use summary::Summary;
+
+/// Lloyd's iteration stops when a step gains less than this share of the inertia.
+const SEARCH_TOLERANCE: f64 = 1e-5;
+const POLISH_TOLERANCE: f64 = 1e-6;
+
+/// A random stream of its own for each use of the seed.
+pub fn stream(seed: u64, purpose: usize, index: usize) -> Xoshiro256PlusPlus {
+    let purpose = ((purpose as u64) << 32 | index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    Xoshiro256PlusPlus::seed_from_u64(seed ^ purpose)
+}
+
+/// One clustering for each k, all of which must be within the number of distinct rows.
+pub fn cluster(space: &Space, ks: &[usize], seed: u64, progress: &Progress) -> Result<Vec<Grouping>> {
+    progress.begin("Clustering", ks.iter().sum());
+    let mut groupings = cluster_points(space, &space.narrow.points, ks, seed, progress)?;
+
+    // Single precision cannot tell rows apart when the clusters are about as small as its rounding.
+    let narrow = &space.narrow;
+    let rounding: f64 = narrow.rounding.iter().map(|&moved| f64::from(moved).powi(2) + 1e-24).sum();
+    let too_fine = |grouping: &Grouping| grouping.inertia() / narrow.unit / narrow.unit < 1e6 * rounding;
+    let doubtful: Vec<usize> = (0..ks.len()).filter(|&at| too_fine(&groupings[at])).collect();
+    if !doubtful.is_empty() {
+        let wide = Points::new(space.values().to_vec(), space.dims());
+        let ks: Vec<usize> = doubtful.iter().map(|&at| ks[at]).collect();
+        for (at, grouping) in doubtful.into_iter().zip(cluster_points(space, &wide, &ks, seed, progress)?) {
+            groupings[at] = grouping;
+        }
+    }
+    Ok(groupings)
+}
+
+fn cluster_points<T: Real>(
+    space: &Space,
+    points: &Points<T>,
+    ks: &[usize],
+    seed: u64,
+    progress: &Progress,
+) -> Result<Vec<Grouping>> {
+    let rows = Data { points, weights: None, level: space.level, progress };
+    let mut summaries = BTreeMap::new();
+    for size in ks.iter().map(|&k| Summary::<T>::size_for(k)) {
+        if points.len() > 3 * size && !summaries.contains_key(&size) {
+            summaries.insert(size, Summary::of(rows, size, &mut stream(seed, 0, size))?);
+        }
+    }
+    let cluster_at = |&k: &usize| {
+        let fit = match summaries.get(&Summary::<T>::size_for(k)).filter(|summary| summary.points.len() >= k) {
+            Some(summary) => {
+                let data = Data { points: &summary.points, weights: Some(&summary.weights), ..rows };
+                polish(rows, &search(data, k, seed)?)?
+            }
+            None => search(rows, k, seed)?.swap_remove(0),
+        };
+        progress.advance(k)?;
+        Ok(Grouping::new(space, Partition::from_codes(fit.labels().map(Some), k)))
+    };
+    ks.par_iter().with_max_len(1).map(cluster_at).collect()
+}
+
+/// Local optima from several starts, best first.
+fn search<T: Real>(data: Data<'_, T>, k: usize, seed: u64) -> Result<Vec<Fit<'_, T>>> {
+    // Where a start is dear there are many clusters or many dimensions, and breathing gains more than restarts.
+    let cost = data.points.len() * k * (data.points.dims() + 8);
+    let starts = (8_000_000 / cost).clamp(3, 16);
+    let start = |start: usize| {
+        let mut fit = Fit::new(data, seeding::greedy_centers(data, k, &mut stream(seed, k, start))?)?;
+        fit.settle(SEARCH_TOLERANCE)?;
+        Ok(fit)
+    };
+    let mut fits = (0..starts).into_par_iter().map(start).collect::<Result<Vec<_>>>()?;
+    rank(&mut fits);
+
+    let breathe = |(at, fit)| breathing::improve(fit, &mut stream(seed, k, starts + at));
+    let improved = fits.par_iter().take(starts / 4 + 1).enumerate().map(breathe).collect::<Result<Vec<_>>>()?;
+    fits.extend(improved.into_iter().flatten());
+    rank(&mut fits);
+    Ok(fits)
+}
+
+/// Sorts best first and keeps one copy of each optimum.
+fn rank<T: Real>(fits: &mut Vec<Fit<'_, T>>) {
+    fits.sort_by(|a, b| a.inertia().total_cmp(&b.inertia()));
+    fits.dedup_by(|next, kept| next.inertia() <= kept.inertia() * (1.0 + 1e-6));
+}
+
+/// Races the summary's best optima on all rows, since it can misjudge close ones, and finishes the winner.
+fn polish<'a, T: Real>(rows: Data<'a, T>, found: &[Fit<'_, T>]) -> Result<Fit<'a, T>> {
+    let close = found.iter().take_while(|fit| fit.inertia() <= found[0].inertia() * 1.03);
+    let mut fits = Vec::new();
+    for finalist in close.take(if rows.points.len() > 200_000 { 2 } else { 3 }) {
+        let mut fit = Fit::new(rows, finalist.centers().to_vec())?;
+        fit.converge(100.0 * POLISH_TOLERANCE)?;
+        fits.push(fit);
+    }
+    rank(&mut fits);
+    let mut winner = fits.swap_remove(0);
+    winner.settle(POLISH_TOLERANCE)?;
+    Ok(winner)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,74 @@
+//! Progress and cancellation, for all long work.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+/// A handle shared by the work, which reports to it, and whoever watches or cancels that work.
+#[derive(Clone, Default)]
+pub struct Progress(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    cancelled: Arc<AtomicBool>,
+    done: AtomicUsize,
+    stage: Mutex<Option<Stage>>,
+}
+
+#[derive(Clone, Copy)]
+struct Stage {
+    name: &'static str,
+    total: usize,
+    began: Instant,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub stage: &'static str,
+    pub fraction: f64,
+    pub time_left: Option<Duration>,
+}
+
+impl Progress {
+    pub fn begin(&self, name: &'static str, total: usize) {
+        self.0.done.store(0, Relaxed);
+        let began = Instant::now();
+        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = Some(Stage { name, total, began });
+    }
+
+    /// Counts finished work, and fails if the rest is no longer wanted.
+    pub fn advance(&self, amount: usize) -> Result<()> {
+        self.0.done.fetch_add(amount, Relaxed);
+        self.check()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// The flag behind [`Self::cancel`], for a signal handler to set.
+    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0.cancelled)
+    }
+
+    /// A handle that stops with this one but whose stages nobody sees.
+    pub fn silent(&self) -> Self {
+        Self(Arc::new(Shared { cancelled: self.cancel_flag(), ..Shared::default() }))
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        let stage = (*self.0.stage.lock().unwrap_or_else(PoisonError::into_inner))?;
+        let fraction = (self.0.done.load(Relaxed) as f64 / stage.total.max(1) as f64).min(1.0);
+        let elapsed = stage.began.elapsed();
+        // The first moments say little about the pace.
+        let steady = elapsed > Duration::from_secs(1) && fraction > 1e-4 && stage.total > 0;
+        let time_left = steady.then(|| elapsed.mul_f64((1.0 - fraction) / fraction));
+        Some(Status { stage: stage.name, fraction: if stage.total == 0 { 0.0 } else { fraction }, time_left })
+    }
+}

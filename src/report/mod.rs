@@ -1,0 +1,62 @@
+//! Results to take away: text, JSON, CSV and SVG, the command that repeats them, and safe writing.
+
+pub mod command;
+mod csv;
+pub mod facts;
+mod file;
+mod json;
+mod svg;
+mod text;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::analysis::{Clustering, Outcome};
+use crate::progress::Progress;
+pub use file::Destination;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// A summary to read
+    Text,
+    /// The whole report, for programs
+    Json,
+    /// Every row with its cluster and exact scores
+    Csv,
+    /// A figure: the silhouette plot beside the score by k
+    Svg,
+}
+
+impl Format {
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?;
+        if extension.eq_ignore_ascii_case("txt") { Some(Self::Text) } else { Self::from_str(extension, true).ok() }
+    }
+}
+
+/// An outcome, and the clustering in it that rows, clusters and plot are given for.
+pub struct Report<'a> {
+    pub outcome: &'a Outcome,
+    /// Must be exact for CSV.
+    pub chosen: &'a Clustering,
+    pub ascii: bool,
+}
+
+impl Report<'_> {
+    pub fn write(&self, format: Format, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+        match format {
+            Format::Text if self.ascii => {
+                out.write_all(crate::words::ascii(&text::render(self.outcome, self.chosen)).as_bytes())
+            }
+            Format::Text => out.write_all(text::render(self.outcome, self.chosen).as_bytes()),
+            Format::Json => json::write(self.outcome, out),
+            Format::Csv => csv::write(&self.outcome.study, self.chosen, out, progress),
+            Format::Svg => writeln!(out, "{}", svg::render(self.outcome, self.chosen)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

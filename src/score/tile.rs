@@ -1,0 +1,105 @@
+//! The inner loops of the pairwise pass: distances from one panel to one block of rows.
+//!
+//! Every distance is raised by a small power of two, the floor, which puts it on a grid
+//! coarse enough for its f64 sums to be exact. Exact sums do not depend on their order, so
+//! scores are the same to the last bit for any threads, symmetry or set of clusterings.
+
+use fearless_simd::{Simd, SimdBase, SimdFloat, SimdWiden, f32x4, f32x16, f64x8};
+
+use super::runs::{BLOCK, Block};
+use crate::distance::{Points, Real, for_each_squared};
+
+pub const LANES: usize = <f32 as Real>::LANES;
+
+/// The distances from a panel's rows to each row of a block.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Strip([[f32; LANES]; BLOCK]);
+
+/// A sum of distances for each row of a panel.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Sums([[f64; 8]; 2]);
+
+impl Sums {
+    pub fn lane(&self, lane: usize) -> f64 {
+        self.0.as_flattened()[lane]
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()).for_each(|(sum, other)| *sum += other);
+    }
+}
+
+/// The floor for so many rows that lie within 1 of the origin. Distances are then multiples
+/// of floor / 2²³ whose total is under floor × 2³⁰, which 53 bits hold.
+pub fn floor_for(rows: usize) -> f32 {
+    rows.next_power_of_two() as f32 / (1 << 28) as f32
+}
+
+impl Strip {
+    pub const EMPTY: Self = Self([[0.0; LANES]; BLOCK]);
+
+    #[inline(always)]
+    pub fn measure<S: Simd>(&mut self, simd: S, panel: &[f32], points: &Points<f32>, rows: &[u32], floor: f32) {
+        let mut sources: [&[f32]; BLOCK] = [&[]; BLOCK];
+        for (source, &row) in sources.iter_mut().zip(rows) {
+            *source = points.row(row as usize);
+        }
+        for_each_squared(
+            simd,
+            panel,
+            rows.len().min(BLOCK),
+            #[inline(always)]
+            |at| sources[at],
+            #[inline(always)]
+            |at, squared| (squared.sqrt() + floor).store_array(&mut self.0[at]),
+        );
+    }
+
+    /// Adds each distance to the slot of its cluster in every clustering. `marks` is scratch space.
+    #[inline(always)]
+    pub fn share_out<S: Simd>(&self, simd: S, block: &Block, marks: &mut [Sums; BLOCK + 1], slots: &mut [Sums]) {
+        let (mut low, mut high) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
+        let mut from = 0;
+        for (&cut, mark) in block.cuts.iter().zip(&mut marks[1..]) {
+            for distances in &self.0[from..usize::from(cut)] {
+                let halves = f32x16::load_array_ref(simd, distances).widen();
+                low += halves.0;
+                high += halves.1;
+            }
+            mark.0 = [low.to_array(), high.to_array()];
+            from = usize::from(cut);
+        }
+        for span in &block.spans {
+            let (from, to) = (&marks[usize::from(span.from)].0, &marks[usize::from(span.to)].0);
+            for (half, sums) in slots[span.slot as usize].0.iter_mut().enumerate() {
+                let gained = f64x8::load_array_ref(simd, &to[half]) - f64x8::load_array_ref(simd, &from[half]);
+                (f64x8::load_array_ref(simd, sums) + gained).store_array(sums);
+            }
+        }
+    }
+
+    /// Copies the distances into the strips that see them from the other side, where this
+    /// strip's panel is number `panel` of its block.
+    #[inline(always)]
+    pub fn mirror<S: Simd>(&self, simd: S, panel: usize, mirrored: &mut [Strip]) {
+        for (square, strip) in self.0.as_chunks::<LANES>().0.iter().zip(mirrored) {
+            let Some(target) = strip.0.as_chunks_mut::<LANES>().0.get_mut(panel) else { return };
+            for down in (0..LANES).step_by(4) {
+                for across in (0..LANES).step_by(4) {
+                    let a = f32x4::from_slice(simd, &square[down][across..across + 4]);
+                    let b = f32x4::from_slice(simd, &square[down + 1][across..across + 4]);
+                    let c = f32x4::from_slice(simd, &square[down + 2][across..across + 4]);
+                    let d = f32x4::from_slice(simd, &square[down + 3][across..across + 4]);
+                    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
+                    let ((first, second), (third, fourth)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+                    first.store_slice(&mut target[across][down..down + 4]);
+                    second.store_slice(&mut target[across + 1][down..down + 4]);
+                    third.store_slice(&mut target[across + 2][down..down + 4]);
+                    fourth.store_slice(&mut target[across + 3][down..down + 4]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What the user chose.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+/// The largest k that k-means is run for. Given labels may have any number of clusters.
+pub const MAX_K: usize = 1000;
+
+/// How the distance between two rows is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Metric {
+    /// Straight-line distance
+    #[default]
+    Euclidean,
+    /// Its square, as Spark and MATLAB report
+    Sqeuclidean,
+    /// The sum of absolute differences
+    Manhattan,
+    /// One minus the cosine of the angle between two rows
+    Cosine,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Scale {
+    /// Z-score only when the units plainly differ
+    #[default]
+    Auto,
+    /// The numbers as they are
+    None,
+    /// Mean 0 and population SD 1
+    Zscore,
+    /// From 0 to 1
+    Minmax,
+    /// Signed log1p, then z-score
+    Log,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Missing {
+    /// Leave the row out
+    #[default]
+    Drop,
+    /// Fill in the column's median
+    Median,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Noise {
+    /// Leave them out, unless that leaves one cluster
+    #[default]
+    Drop,
+    /// Score them as a cluster
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Example {
+    /// The Palmer penguins
+    Penguins,
+    /// Five points and four given clusterings
+    FivePoints,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Decimal {
+    /// 1,234.5
+    #[value(alias = ".", alias = "dot")]
+    Point,
+    /// 1.234,5
+    #[value(alias = ",")]
+    Comma,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delimiter {
+    /// One ASCII character between cells.
+    Byte(u8),
+    /// Any run of tabs.
+    Tabs,
+    /// Any run of spaces and tabs.
+    Spaces,
+    /// Each line is one cell.
+    Lines,
+}
+
+impl Delimiter {
+    /// In order of preference, when two read a file equally well.
+    pub const NAMED: [(&str, Self); 7] = [
+        ("tab", Self::Byte(b'\t')),
+        ("semicolon", Self::Byte(b';')),
+        ("pipe", Self::Byte(b'|')),
+        ("comma", Self::Byte(b',')),
+        ("tabs", Self::Tabs),
+        ("space", Self::Spaces),
+        ("none", Self::Lines),
+    ];
+}
+
+impl fmt::Display for Delimiter {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (Self::NAMED.iter().find(|(_, named)| named == self), self) {
+            (None, Self::Byte(byte)) => write!(out, "{}", char::from(*byte)),
+            (named, _) => out.write_str(named.map_or("", |(name, _)| name)),
+        }
+    }
+}
+
+/// The name of a choice, as typed on the command line.
+pub fn name_of(choice: &impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(PathBuf),
+    Stdin,
+    Example(Example),
+}
+
+/// Overrules for the reader's guesses.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReadOptions {
+    pub delimiter: Option<Delimiter>,
+    pub decimal: Option<Decimal>,
+    pub header: Option<bool>,
+    pub skip: Option<usize>,
+    pub sheet: Option<String>,
+}
+
+/// Where the table comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub source: Source,
+    pub attach: Option<PathBuf>,
+    pub options: ReadOptions,
+}
+
+/// What is done with the table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// Ascending. Empty asks for the default sweep, or for no k-means when there are `labels`.
+    pub ks: Vec<usize>,
+    pub labels: Vec<String>,
+    pub noise: Noise,
+    pub columns: Vec<String>,
+    pub ignore: Vec<String>,
+    pub metric: Metric,
+    pub scale: Scale,
+    pub missing: Missing,
+    /// Table rows, counted from 0.
+    pub exclude: Vec<usize>,
+    pub seed: u64,
+}
+
+impl Settings {
+    pub fn runs_kmeans(&self) -> bool {
+        self.labels.is_empty() || !self.ks.is_empty()
+    }
+}

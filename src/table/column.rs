@@ -1,0 +1,112 @@
+//! One column: its name, its text if it has any, and a tally of what it holds.
+
+use ndarray::{ArrayView2, Axis};
+use rayon::prelude::*;
+
+pub struct Column {
+    /// Trimmed, never empty, and unique in the table.
+    pub name: String,
+    /// As the file had it; `None` if the file has no header.
+    pub heading: Option<String>,
+    pub attached: bool,
+    /// Kept unless every cell is a plain number or missing.
+    pub texts: Option<Texts>,
+    pub single_precision: bool,
+    pub tally: Tally,
+}
+
+impl Column {
+    pub fn new(heading: Option<String>, texts: Option<Texts>) -> Self {
+        Self { name: String::new(), heading, attached: false, texts, single_precision: false, tally: Tally::EMPTY }
+    }
+}
+
+/// Many short strings in one allocation.
+#[derive(Default)]
+pub struct Texts {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    pub fn push(&mut self, cell: &str) {
+        self.text.push_str(cell);
+        self.ends.push(self.text.len());
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.ends.extend(other.ends.iter().map(|end| self.text.len() + end));
+        self.text.push_str(&other.text);
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn get(&self, row: usize) -> &str {
+        &self.text[row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Texts {
+    fn from_iter<I: IntoIterator<Item = S>>(cells: I) -> Self {
+        let mut texts = Self::default();
+        cells.into_iter().for_each(|cell| texts.push(cell.as_ref()));
+        texts
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub numbers: usize,
+    /// Cells that are neither numbers nor missing.
+    pub words: usize,
+    pub first_word_row: Option<usize>,
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+}
+
+impl Tally {
+    const EMPTY: Self =
+        Self { numbers: 0, words: 0, first_word_row: None, min: f64::INFINITY, max: f64::NEG_INFINITY, whole: true };
+
+    /// The numbers of every column, from one pass over the rows.
+    pub fn of_numbers(numbers: ArrayView2<'_, f64>) -> Vec<Self> {
+        let blank = || vec![Self::EMPTY; numbers.ncols()];
+        let tally = |rows: ArrayView2<'_, f64>| {
+            let mut tallies = blank();
+            for row in rows.rows() {
+                for (tally, &value) in tallies.iter_mut().zip(row).filter(|(_, value)| !value.is_nan()) {
+                    tally.numbers += 1;
+                    tally.min = if value < tally.min { value } else { tally.min };
+                    tally.max = if value > tally.max { value } else { tally.max };
+                    tally.whole = tally.whole && value.fract() == 0.0;
+                }
+            }
+            tallies
+        };
+        let merge = |(a, b): (Self, Self)| Self {
+            numbers: a.numbers + b.numbers,
+            min: a.min.min(b.min),
+            max: a.max.max(b.max),
+            whole: a.whole && b.whole,
+            ..a
+        };
+        let pieces: Vec<_> = numbers.axis_chunks_iter(Axis(0), numbers.nrows().div_ceil(64).max(64)).collect();
+        pieces.into_par_iter().map(tally).reduce(blank, |a, b| a.into_iter().zip(b).map(merge).collect())
+    }
+
+    /// Nine-tenths of the cells that are present are numbers or, in a short column, all but one.
+    pub fn is_numeric(&self) -> bool {
+        self.numbers > self.words && (self.numbers >= 9 * self.words || self.words == 1)
+    }
+}

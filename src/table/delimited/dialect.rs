@@ -1,0 +1,90 @@
+//! The delimiter and the decimal mark that give the most consistent table.
+
+use super::sample::{Kind, Record, Sample};
+use crate::settings::{Decimal, Delimiter};
+use crate::table::draft::Mark;
+use crate::table::number;
+
+/// What a reading with even rows and no numbers at all is worth.
+const WORTH_OF_EVEN_ROWS: f64 = 0.25;
+
+pub fn delimiter(text: &str, start: usize) -> Delimiter {
+    let lines = Sample::new(text, start, Delimiter::Lines);
+    let seen = &text.as_bytes()[start..lines.records.last().map_or(start, |last| last.end)];
+    let occurs = |delimiter: &Delimiter| match *delimiter {
+        Delimiter::Byte(byte) => seen.contains(&byte),
+        Delimiter::Tabs => seen.contains(&b'\t'),
+        Delimiter::Spaces => seen.contains(&b' '),
+        Delimiter::Lines => false,
+    };
+    let mut best = (Delimiter::Lines, 0.0, 0.6 * WORTH_OF_EVEN_ROWS);
+    for delimiter in Delimiter::NAMED.into_iter().map(|named| named.1).filter(occurs) {
+        let sample = Sample::new(text, start, delimiter);
+        let evenness = share(sample.uncommented(), |record| sample.width > 1 && record.cells.len() == sample.width);
+        // Spaces also occur inside cells, so they must do clearly better than a real delimiter.
+        let trust = if delimiter == Delimiter::Spaces { 0.75 } else { 1.0 };
+        let worth = trust * evenness * (WORTH_OF_EVEN_ROWS + numeric_share(&sample));
+        if worth > best.2 + 1e-9 {
+            best = (delimiter, evenness, worth);
+        }
+    }
+    if is_one_column(&lines, best.0, best.1) { Delimiter::Lines } else { best.0 }
+}
+
+fn share<'a>(records: impl Iterator<Item = &'a Record> + Clone, holds: impl Fn(&Record) -> bool) -> f64 {
+    records.clone().filter(|record| holds(record)).count() as f64 / records.count().max(1) as f64
+}
+
+/// How much of the text ends up outside cells that are not numbers.
+fn numeric_share(sample: &Sample) -> f64 {
+    let (mut wordy, mut all) = (0, 1);
+    for record in sample.uncommented().filter(|record| record.cells.len() == sample.width) {
+        all += record.cells.iter().map(|cell| cell.trim().len() + 1).sum::<usize>();
+        let texts = record.cells.iter().zip(&record.kinds).filter(|(_, kind)| **kind == Kind::Text);
+        wordy += texts.map(|(cell, _)| cell.trim().len() + 1).sum::<usize>();
+    }
+    1.0 - wordy as f64 / all as f64
+}
+
+/// Whether the lines are single numbers, with what looked like a delimiter inside them or in a title.
+fn is_one_column(lines: &Sample, delimiter: Delimiter, evenness: f64) -> bool {
+    let above = || lines.uncommented().take_while(|line| line.has_text());
+    let below = lines.uncommented().skip(above().count());
+    if below.clone().next().is_none() || share(below, |line| !line.has_text()) < 0.9 {
+        return false;
+    }
+    let header_has =
+        |wanted: &[char]| above().last().map(|header| header.cells.iter().any(|cell| cell.trim().contains(wanted)));
+    match delimiter {
+        Delimiter::Byte(b',') => header_has(&[',']).map_or(evenness < 0.9, |has| !has) || evenness <= 0.5,
+        Delimiter::Spaces => header_has(&[' ', '\t']) == Some(false) || evenness <= 0.5,
+        _ => evenness <= 0.5,
+    }
+}
+
+/// The mark that the cells from `body` on show, where they read only one way.
+pub fn mark(sample: &Sample, body: usize, given: Option<Decimal>) -> Mark {
+    if let Some(mark) = given {
+        return Mark::Given(mark);
+    }
+    let cells = sample.uncommented().filter(|record| record.start >= body).flat_map(|record| &record.cells);
+    let reads = |cell: &str, mark| isize::from(number::read(cell, mark).is_some());
+    let lead: isize = cells.take(4000).map(|cell| reads(cell, Decimal::Point) - reads(cell, Decimal::Comma)).sum();
+    match lead {
+        1.. => Mark::Seen(Decimal::Point),
+        ..0 => Mark::Seen(Decimal::Comma),
+        0 if sample.delimiter == Delimiter::Byte(b';') => Mark::Usual(Decimal::Comma),
+        0 => Mark::Usual(Decimal::Point),
+    }
+}
+
+pub fn describe(delimiter: Delimiter, mark: Mark, has_header: bool) -> String {
+    let shape = match delimiter {
+        Delimiter::Byte(_) => format!("{delimiter}-separated text"),
+        Delimiter::Tabs => "text aligned with tabs".to_owned(),
+        Delimiter::Spaces => "text aligned with spaces".to_owned(),
+        Delimiter::Lines => "one column of text".to_owned(),
+    };
+    let commas = matches!(mark, Mark::Given(Decimal::Comma) | Mark::Seen(Decimal::Comma));
+    shape + if commas { ", decimal commas" } else { "" } + if has_header { "" } else { ", no header" }
+}

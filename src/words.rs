@@ -1,0 +1,175 @@
+//! Numbers and users' text, put into words that are safe to show.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Whether a terminal would act on the character rather than draw it.
+pub fn is_control(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The text with each control character spelled out, as `\n` or `\x1b`.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            _ if !is_control(character) => shown.push(character),
+            '\n' | '\r' | '\t' => shown.extend(character.escape_default()),
+            ..='\u{ff}' => _ = write!(shown, "\\x{:02x}", u32::from(character)),
+            _ => shown.extend(character.escape_unicode()),
+        }
+    }
+    shown.into()
+}
+
+/// The visible text, cut with an ellipsis to at most `width` terminal cells.
+pub fn clip(text: &str, width: usize) -> String {
+    // A cell may be megabytes long, and only its start can show.
+    let end = text.char_indices().nth(4 * width + 4).map_or(text.len(), |(at, _)| at);
+    let shown = visible(&text[..end]);
+    if end == text.len() && shown.width() <= width {
+        return shown.into_owned();
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used < width
+    };
+    let mut clipped: String = shown.chars().take_while(fits).collect();
+    // Emoji sequences can be wider than their characters add up to.
+    while clipped.width() >= width && clipped.pop().is_some() {}
+    if width > 0 {
+        clipped.push('…');
+    }
+    clipped
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+/// The visible text in exactly `width` terminal cells.
+pub fn pad(text: &str, width: usize, align: Align) -> String {
+    let shown = clip(text, width);
+    let blank = " ".repeat(width.saturating_sub(shown.width()));
+    if align == Align::Left { shown + &blank } else { blank + &shown }
+}
+
+/// A user's name or cell, set off inside a sentence.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", clip(text, 60))
+}
+
+/// `12,345`
+pub fn thousands(number: usize) -> String {
+    let digits = number.to_string();
+    let mut grouped = String::new();
+    for (at, digit) in digits.chars().enumerate() {
+        if at > 0 && (digits.len() - at).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 row`, `1,200 rows`
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, or `a, b and 3 more` when there are over `most`.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut words: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => {}
+        more => words.push(format!("{} more", thousands(more))),
+    }
+    let last = words.pop().unwrap_or_default();
+    if words.is_empty() { last } else { format!("{} and {last}", words.join(", ")) }
+}
+
+/// A measurement to about four digits, in at most nine characters.
+pub fn measure(value: f64) -> String {
+    match value.abs() {
+        size if size.is_nan() => "–".to_owned(),
+        0.0 => "0".to_owned(),
+        size if !(1e-3..1e7).contains(&size) => format!("{value:.2e}"),
+        size => format!("{value:.*}", (3.0 - size.log10().floor()).clamp(0.0, 5.0) as usize),
+    }
+}
+
+/// A share as a percentage that never rounds a few to none, or most to all.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        few if few > 0.0 && few < 0.5 => "<1%".to_owned(),
+        most if (99.5..99.999_999).contains(&most) => ">99%".to_owned(),
+        other => format!("{other:.0}%"),
+    }
+}
+
+/// Text for a terminal that knows only ASCII: one stand-in for each cell.
+pub fn ascii(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        plain.push(match character {
+            _ if character.is_ascii() => character,
+            '─' | '–' | '−' | '·' | '┄' | '╌' => '-',
+            '│' | '┊' => '|',
+            '┌' | '┐' | '└' | '┘' | '╭' | '╮' | '╰' | '╯' | '±' => '+',
+            '▁' | '▂' => '_',
+            '▃' | '▄' | '▅' => 'o',
+            '▆' | '▇' | '█' => '#',
+            '▀' | '▔' => '"',
+            '░' | '…' => '.',
+            '★' => '*',
+            '▲' | '↑' => '^',
+            '▼' | '↓' => 'v',
+            '←' | '‹' => '<',
+            '→' | '›' => '>',
+            '≈' => '~',
+            '×' => 'x',
+            _ => {
+                plain.extend(std::iter::repeat_n('?', character.width().unwrap_or(0)));
+                continue;
+            }
+        });
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(visible("a\x1b[2J\n\u{9b}\u{202e}é"), "a\\x1b[2J\\n\\x9b\\u{202e}é");
+    }
+
+    #[test]
+    fn padding_counts_terminal_cells() {
+        for text in ["東京都庁", "e\u{301}e\u{301}", "❤️❤️❤️❤️", "plain text", "\t"] {
+            for width in 0..10 {
+                assert_eq!(pad(text, width, Align::Left).width(), width, "{text} in {width}");
+            }
+        }
+    }
+
+    #[test]
+    fn numbers_read_naturally() {
+        assert_eq!(count(1_234_567, "row"), "1,234,567 rows");
+        assert_eq!([1.51753, 4207.06, 0.01234, 1.4e30].map(measure), ["1.518", "4207", "0.01234", "1.40e30"]);
+        assert_eq!([0.0, 0.001, 0.999, 1.0].map(percent), ["0%", "<1%", ">99%", "100%"]);
+        assert_eq!(list(1..=5, 2), "1, 2 and 3 more");
+    }
+}
