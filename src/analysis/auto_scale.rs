@@ -11,7 +11,7 @@ use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::settings::{Metric, Scale, Settings};
 use crate::table::Table;
-use crate::words::{measure, quoted};
+use crate::words::{measure, quoted, thousands};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scaling {
@@ -47,8 +47,9 @@ impl Scaling {
             (by_width[0], by_width[(by_width.len() - 1) / 2], by_width[by_width.len() - 1]);
         let name = |at: usize| quoted(&table.columns[features.columns[at]].name);
         let ratio = |other: usize| spreads[widest].sd / spreads[other].sd;
+        let times = |ratio: f64| if ratio < 1e7 { thousands(ratio.round() as usize) } else { measure(ratio) };
         let wider =
-            |other| format!("{} spreads {} times as wide as {}", name(widest), measure(ratio(other)), name(other));
+            |other| format!("{} spreads {} times as wide as {}", name(widest), times(ratio(other)), name(other));
         if spreads.len() <= 20 && ratio(narrowest) > 100.0 {
             scaling(Scale::Zscore, &wider(narrowest))
         } else if matrix.nrows() < gaps::FEWEST_ROWS || ratio(median) <= 8.0 {

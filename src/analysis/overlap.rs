@@ -73,13 +73,19 @@ pub struct Look {
 }
 
 impl Look {
+    /// Each cluster's place in the order.
+    pub fn places(&self) -> Vec<usize> {
+        let mut places = vec![0; self.order.len()];
+        self.order.iter().enumerate().for_each(|(place, &cluster)| places[cluster] = place);
+        places
+    }
+
     /// A cluster takes over from the one of `model` that it overlaps most; a new one goes beside its parent.
     pub fn after(model: Option<&Identity>, partition: &Partition) -> Self {
         let mut order: Vec<usize> = (0..partition.k()).collect();
         let Some(model) = model else { return Self { colors: order.clone(), order } };
         let shared = overlaps(model.partition(), partition);
-        let mut place_of = vec![0; model.k()];
-        model.look.order.iter().enumerate().for_each(|(place, &cluster)| place_of[cluster] = place);
+        let place_of = model.look.places();
 
         let mut places = vec![(usize::MAX, true); partition.k()];
         shared.iter().rev().for_each(|cell| places[cell.second] = (place_of[cell.first], true));

@@ -66,8 +66,7 @@ impl Study {
     /// A point by its row number, with what the table calls it if anything.
     pub fn caption(&self, point: usize) -> (usize, Option<String>) {
         let row = self.features.rows[point] as usize;
-        let text =
-            self.features.caption_column(&self.table).map(|column| self.table.cell(row, column).trim().to_owned());
+        let text = self.features.caption.map(|column| self.table.cell(row, column).trim().to_owned());
         (row + 1, text.filter(|text| !text.is_empty()))
     }
 

@@ -27,8 +27,7 @@ pub fn report(flags: &Flags) -> Result<()> {
 
     let outcome = with_bar(&progress, flags.ascii(), || analyse(flags, &input, format, &progress))?;
     if matches!(format, Format::Csv | Format::Svg) {
-        let doubts = outcome.study.table.notes.iter().filter(|note| note.doubtful);
-        doubts.for_each(|note| super::complain(&format!("silhouette: {}", note.text)));
+        facts::doubts(&outcome.study).for_each(|doubt| super::complain(&format!("silhouette: {doubt}")));
     }
     let report = Report { outcome: &outcome, chosen: outcome.best(), ascii: flags.ascii() };
     let written = match destination {

@@ -53,13 +53,11 @@ fn run(flags: &Flags) -> Result<u8> {
     if flags.man {
         return batch::print(|out| clap_mangen::Man::new(Flags::command()).render(out)).map(|()| 0);
     }
-    let explores = io::stdout().is_terminal() && flags.format.is_none() && flags.output.is_none();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(flags.threads.map_or(0, usize::from));
-    let pool = if explores { pool.start_handler(|_| tui::yield_to_the_screen()) } else { pool.use_current_thread() };
-    pool.build_global().map_err(|error| Error::Data(format!("cannot start threads: {error}")))?;
-    if explores {
-        tui::explore(flags.input(), flags.settings(), flags.ascii())
-    } else {
-        batch::report(flags).map(|()| 0)
+    let threads = flags.threads.map_or(0, usize::from);
+    if io::stdout().is_terminal() && flags.format.is_none() && flags.output.is_none() {
+        return tui::explore(flags.input(), flags.settings(), threads, flags.ascii());
     }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
+    pool.map_err(|error| Error::Data(format!("cannot start threads: {error}")))?;
+    batch::report(flags).map(|()| 0)
 }

@@ -42,12 +42,16 @@ impl LeftOut {
 pub struct Features {
     /// One for each of the table's columns.
     pub roles: Vec<Assignment>,
+    /// The column that best names or describes a row.
+    pub caption: Option<usize>,
     /// The table column of each feature.
     pub columns: Vec<usize>,
     /// The table row of each point.
     pub rows: Vec<u32>,
     /// Each feature in the file's own units.
     pub spreads: Vec<Spread>,
+    /// What missing values and exclusions cost, a phrase for each cause.
+    pub losses: Vec<String>,
     fates: Vec<Option<LeftOut>>,
     /// What stands in for each feature's missing values, under `--missing median`.
     fills: Option<Vec<f64>>,
@@ -80,8 +84,10 @@ impl Features {
         let median = |(&column, &gaps): (&usize, &usize)| if gaps == 0 { 0.0 } else { median(table, column, &rows) };
         let fills = (settings.missing == Missing::Median).then(|| columns.par_iter().zip(&gaps).map(median).collect());
 
-        let mut features = Self { roles, columns, rows, spreads: Vec::new(), fates, fills, gaps };
-        features.check_enough_rows(table)?;
+        let caption = caption_column(table, &roles);
+        let mut features =
+            Self { roles, caption, columns, rows, spreads: Vec::new(), losses: Vec::new(), fates, fills, gaps };
+        features.count_losses(table)?;
         let matrix = if (features.rows.len(), features.columns.len()) == table.numbers.dim() && gappy.is_empty() {
             table.numbers.clone()
         } else {
@@ -106,12 +112,13 @@ impl Features {
             self.rows = kept.iter().map(|&point| self.rows[point]).collect();
             *matrix = matrix.select(Axis(0), &kept).as_standard_layout().to_shared();
         }
-        self.check_enough_rows(table)
+        self.count_losses(table)
     }
 
-    fn check_enough_rows(&self, table: &Table) -> Result<()> {
+    fn count_losses(&mut self, table: &Table) -> Result<()> {
+        self.losses = self.describe_losses(table);
         if self.rows.len() < 2 {
-            let mut causes: String = self.losses(table).iter().map(|loss| format!("; {loss}")).collect();
+            let mut causes: String = self.losses.iter().map(|loss| format!("; {loss}")).collect();
             if self.fates.contains(&Some(LeftOut::Missing)) {
                 causes += "; try --missing median or --ignore";
             }
@@ -151,8 +158,7 @@ impl Features {
         self.columns.iter().map(|&column| table.columns[column].name.as_str())
     }
 
-    /// What missing values and exclusions cost, a phrase for each cause.
-    pub fn losses(&self, table: &Table) -> Vec<String> {
+    fn describe_losses(&self, table: &Table) -> Vec<String> {
         let rows = |fate| self.fates.iter().filter(|&&other| other == Some(fate)).count();
         let mut gappy: Vec<(usize, &str)> =
             self.gaps.iter().copied().zip(self.names(table)).filter(|gaps| gaps.0 > 0).collect();
@@ -171,14 +177,14 @@ impl Features {
             .map(|(number, noun, fate)| format!("{} {fate}", count(number, noun)))
             .collect()
     }
+}
 
-    /// The column that best names or describes a row: the text with most to say, or else an id.
-    pub fn caption_column(&self, table: &Table) -> Option<usize> {
-        let with = |role| (0..self.roles.len()).filter(move |&column| self.roles[column].role == role);
-        let length = |&column: &usize| table.columns[column].texts.as_ref().map_or(0, |texts| texts.bytes());
-        let named_id = || with(Role::Id).find(|&column| !roles::counts_rows(table, column));
-        with(Role::Text).rev().max_by_key(length).or_else(named_id)
-    }
+/// The text with most to say, or else an id.
+fn caption_column(table: &Table, roles: &[Assignment]) -> Option<usize> {
+    let with = |role| (0..roles.len()).filter(move |&column| roles[column].role == role);
+    let length = |&column: &usize| table.columns[column].texts.as_ref().map_or(0, |texts| texts.bytes());
+    let named_id = || with(Role::Id).find(|&column| !roles::counts_rows(table, column));
+    with(Role::Text).rev().max_by_key(length).or_else(named_id)
 }
 
 fn median(table: &Table, column: usize, rows: &[u32]) -> f64 {

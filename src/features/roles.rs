@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
 use super::names::{self, Words};
 use crate::error::{Error, Result, refuse};
 use crate::settings::{Metric, Settings};
@@ -52,8 +50,7 @@ fn assign(role: Role, reason: impl Into<String>) -> Assignment {
 /// The guesses, overruled by the settings. At least one column is a feature.
 pub fn assign_roles(table: &Table, settings: &Settings) -> Result<Vec<Assignment>> {
     let chosen = table.find_columns("--columns", &settings.columns)?;
-    let mut roles: Vec<Assignment> =
-        (0..table.columns.len()).into_par_iter().map(|at| guess(table, at, settings.metric)).collect();
+    let mut roles: Vec<Assignment> = (0..table.columns.len()).map(|at| guess(table, at, settings.metric)).collect();
     let mut barred: Vec<bool> = table.columns.iter().map(|column| column.attached).collect();
     let results = names::result_columns(table);
     for (at, column) in table.columns.iter().enumerate().filter(|(_, column)| results.contains(&column.name)) {

@@ -9,6 +9,7 @@ use crate::progress::Progress;
 
 const MAX_LLOYD_STEPS: usize = 300;
 const MAX_HARTIGAN_ROUNDS: usize = 20;
+const MOMENTUM: f64 = 0.8;
 
 /// The points to cluster, each standing for one row or for `weights` rows.
 #[derive(Clone, Copy)]
@@ -72,6 +73,37 @@ impl Totals {
     }
 }
 
+/// Where the means were at the last step, and how they had moved to get there.
+struct Drift<T> {
+    means: Vec<T>,
+    moves: Vec<T>,
+}
+
+impl<T: Real> Drift<T> {
+    fn new(centers: &[T]) -> Self {
+        Self { means: centers.to_vec(), moves: vec![T::default(); centers.len()] }
+    }
+
+    /// Pushes on each mean that has moved the same way twice, and tells whether any has.
+    fn overshoot(&mut self, means: &mut [T], dims: usize) -> bool {
+        let mut any = false;
+        for ((means, earlier), moves) in
+            means.chunks_mut(dims).zip(self.means.chunks_mut(dims)).zip(self.moves.chunks_mut(dims))
+        {
+            let mut agreement = T::default();
+            for ((&mean, earlier), moved) in means.iter().zip(earlier).zip(&mut *moves) {
+                agreement += *moved * (mean - *earlier);
+                (*moved, *earlier) = (mean - *earlier, mean);
+            }
+            if agreement > T::default() {
+                means.iter_mut().zip(moves).for_each(|(mean, moved)| *mean += *moved * T::from_f64(MOMENTUM));
+                any = true;
+            }
+        }
+        any
+    }
+}
+
 /// No cluster is ever empty.
 #[derive(Clone)]
 pub struct Fit<'a, T> {
@@ -108,14 +140,31 @@ impl<'a, T: Real> Fit<'a, T> {
         self.inertia
     }
 
+    /// What moving each centre to the nearest of another fit's would add to the inertia.
+    pub fn distance_to(&self, other: &Self) -> f64 {
+        let gap = |own: usize| {
+            (0..other.k())
+                .map(|far| squared_distance(self.center(own), other.center(far)))
+                .fold(f64::INFINITY, f64::min)
+        };
+        (0..self.k()).map(|own| self.totals.masses[own] * gap(own)).sum()
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = usize> {
         (0..self.data.points.len()).map(|point| self.nearest.label(point))
     }
 
     /// Lloyd's iteration: centres go to their means, then points to their nearest centres.
+    ///
+    /// A mean that keeps drifting one way, as when a cloud is being cut, is overshot to save steps.
     pub fn converge(&mut self, tolerance: f64) -> Result<()> {
-        for _ in 0..MAX_LLOYD_STEPS {
+        let mut drift = Drift::new(&self.centers);
+        for step in 1..=MAX_LLOYD_STEPS {
             let gain: f64 = (0..self.k()).map(|cluster| self.recenter(cluster)).sum();
+            let is_last = gain <= tolerance * self.inertia || step == MAX_LLOYD_STEPS;
+            let overshot = !is_last
+                && self.data.points.len() > 100 * self.k()
+                && drift.overshoot(&mut self.centers, self.data.points.dims());
             let departures = self.nearest.update(self.data, &self.centers)?;
             if size_of::<T>() == size_of::<f64>() {
                 // Double precision is used on extreme ranges, where taking a far point out of a sum wrecks it.
@@ -126,8 +175,10 @@ impl<'a, T: Real> Fit<'a, T> {
                     .for_each(|moved| self.transfer(moved.point, moved.from, self.nearest.label(moved.point)));
             }
             self.fill_empty_clusters();
-            self.inertia -= gain;
-            if departures.is_empty() || gain <= tolerance * self.inertia {
+            if step == 1 {
+                self.inertia = self.data.total(&self.nearest.distances);
+            }
+            if is_last || (departures.is_empty() && !overshot) {
                 break;
             }
         }

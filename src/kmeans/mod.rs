@@ -25,6 +25,10 @@ use summary::Summary;
 /// Lloyd's iteration stops when a step gains less than this share of the inertia.
 const SEARCH_TOLERANCE: f64 = 1e-5;
 const POLISH_TOLERANCE: f64 = 1e-6;
+/// Rows times trials that one k may spend on choosing among optima.
+const MOST_ROWS_TRIED: usize = 1_000_000;
+/// How far the summary can misjudge two optima, as a share of the distance between them. Found by trial.
+const MISJUDGEMENT: f64 = 0.05;
 
 /// A random stream of its own for each use of the seed.
 pub fn stream(seed: u64, purpose: usize, index: usize) -> Xoshiro256PlusPlus {
@@ -106,17 +110,30 @@ fn rank<T: Real>(fits: &mut Vec<Fit<'_, T>>) {
     fits.dedup_by(|next, kept| next.inertia() <= kept.inertia() * (1.0 + 1e-6));
 }
 
-/// Races the summary's best optima on all rows, since it can misjudge close ones, and finishes the winner.
+/// Tries on all rows each of the summary's optima that could turn out best, and finishes the winner.
+///
+/// The further two optima's centres are from each other, and the more of the inertia the summary
+/// hides, the more it can misjudge which is better.
 fn polish<'a, T: Real>(rows: Data<'a, T>, found: &[Fit<'_, T>]) -> Result<Fit<'a, T>> {
-    let close = found.iter().take_while(|fit| fit.inertia() <= found[0].inertia() * 1.03);
-    let mut fits = Vec::new();
-    for finalist in close.take(if rows.points.len() > 200_000 { 2 } else { 3 }) {
+    let trial = |finalist: &Fit<'_, T>| {
         let mut fit = Fit::new(rows, finalist.centers().to_vec())?;
-        fit.converge(100.0 * POLISH_TOLERANCE)?;
-        fits.push(fit);
+        fit.converge(10.0 * POLISH_TOLERANCE).map(|()| fit)
+    };
+    let mut winner = trial(&found[0])?;
+    let mut tried = vec![&found[0]];
+    // What the rows' inertia has beyond the summary's.
+    let mut remainder = winner.inertia() - found[0].inertia();
+    let most_trials = (MOST_ROWS_TRIED / rows.points.len()).clamp(2, 12);
+    for finalist in &found[1..] {
+        let apart = tried.iter().map(|other| finalist.distance_to(other)).fold(f64::INFINITY, f64::min);
+        let hope = finalist.inertia() + remainder - MISJUDGEMENT * apart.min(2.0 * remainder);
+        if tried.len() < most_trials && hope < winner.inertia() * (1.0 - 1.5e-3) {
+            let fit = trial(finalist)?;
+            remainder = remainder.min(fit.inertia() - finalist.inertia());
+            winner = if fit.inertia() < winner.inertia() { fit } else { winner };
+            tried.push(finalist);
+        }
     }
-    rank(&mut fits);
-    let mut winner = fits.swap_remove(0);
     winner.settle(POLISH_TOLERANCE)?;
     Ok(winner)
 }

@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::{Clustering, Comparison, Outcome, Profile, Study};
+use crate::features::Role;
 use crate::progress::Status;
 use crate::score::RowScore;
 use crate::settings::{Scale, name_of};
@@ -25,16 +26,49 @@ fn scale_word(scale: Scale) -> &'static str {
     }
 }
 
+/// What was analysed, the headline and the findings.
+pub fn verdict(outcome: &Outcome) -> Vec<String> {
+    let title = format!("{} · {}", outcome.study.table.name, overview(&outcome.study));
+    let findings = outcome.verdict.findings.iter().map(|finding| format!("- {}", finding.text));
+    [title, outcome.verdict.headline.clone()]
+        .into_iter()
+        .chain(findings)
+        .chain(doubts(&outcome.study).map(|doubt| format!("- {doubt}")))
+        .collect()
+}
+
+/// The choices in reading that could be wrong.
+pub fn doubts(study: &Study) -> impl Iterator<Item = String> {
+    study.table.notes.iter().filter(|note| note.doubtful).map(|note| sentence(&note.text))
+}
+
 /// How the file was read and what that cost, a sentence each.
 pub fn reading(study: &Study) -> Vec<String> {
     let table = &study.table;
-    let notes = table.notes.iter().map(|note| note.text.clone()).chain(study.features.losses(table));
+    let notes = table.notes.iter().map(|note| note.text.clone()).chain(study.features.losses.clone());
     let all = [format!("read as {}", table.format)].into_iter().chain(notes).chain([scaling(study)]);
     all.map(|phrase| sentence(&phrase)).collect()
 }
 
-pub fn scaling(study: &Study) -> String {
+fn scaling(study: &Study) -> String {
     format!("{}, because {}", scale_word(study.scaling.applied), study.scaling.reason)
+}
+
+/// What was left out and how the rest was scaled, in brief.
+pub fn preparation(study: &Study) -> String {
+    let (table, roles) = (&study.table, &study.features.roles);
+    let unused = (0..roles.len()).filter(|&at| roles[at].role != Role::Feature);
+    let unused = list(unused.map(|at| clip(&table.columns[at].name, 20)), 4);
+    let phrases = [
+        (!unused.is_empty()).then(|| format!("not used: {unused}")),
+        study.features.losses.first().and_then(|loss| loss.split(", ").next()).map(str::to_owned),
+        Some(scaling(study)),
+    ];
+    let phrases = phrases
+        .into_iter()
+        .flatten()
+        .chain(table.notes.iter().filter(|note| !note.doubtful).map(|note| note.text.clone()));
+    phrases.map(|phrase| sentence(&phrase)).collect::<Vec<_>>().join(" ")
 }
 
 pub fn sentence(phrase: &str) -> String {
@@ -84,11 +118,6 @@ impl Grid {
         };
         all().map(line).collect()
     }
-}
-
-/// `3`, or the column's name.
-pub fn short_name(clustering: &Clustering) -> String {
-    if clustering.is_given() { clustering.name.clone() } else { clustering.k().to_string() }
 }
 
 pub fn by_k(outcome: &Outcome) -> Grid {
@@ -142,27 +171,22 @@ pub fn make_up(shares: &[(String, f64)]) -> String {
     list(shares.iter().map(|(value, share)| format!("{} {}", percent(*share), clip(value, 24))), 3)
 }
 
-pub fn agreement(clustering: &Clustering, comparison: &Comparison) -> String {
-    let name = clip(&clustering.name, 30);
-    format!(
-        "{name} against k-means at k = {}: adjusted Rand index {:.3} (1 is the same, 0 is chance)",
-        clustering.k(),
-        comparison.adjusted_rand
-    )
+pub fn agreement(comparison: &Comparison) -> String {
+    format!("Adjusted Rand index {:.3} against k-means", comparison.adjusted_rand)
 }
 
-/// Given clusters down, those of k-means across, `most` of each.
-pub fn cross_table(clustering: &Clustering, comparison: &Comparison, most: usize) -> Grid {
-    let shown = clustering.k().min(most);
+/// The `given` clusters down, and at most so many of k-means' across.
+pub fn cross_table(clustering: &Clustering, comparison: &Comparison, given: &[usize], most: usize) -> Grid {
+    let across = clustering.k().min(most);
     let cell = |rows: usize| if rows == 0 { "·".to_owned() } else { thousands(rows) };
-    let row = |given: usize| {
-        [clustering.cluster_names[given].clone()]
+    let row = |&given: &usize| {
+        [clip(&clustering.cluster_names[given], 12)]
             .into_iter()
-            .chain(comparison.row(given, shown).into_iter().map(cell))
+            .chain(comparison.row(given, across).into_iter().map(cell))
             .collect()
     };
-    let corner = if shown < clustering.k() { format!("<first {shown} of each") } else { "<k-means:".to_owned() };
-    Grid::new([corner].into_iter().chain((1..=shown).map(|number| number.to_string())), (0..shown).map(row))
+    let corner = if across < clustering.k() { format!("<first {across}") } else { "<".to_owned() };
+    Grid::new([corner].into_iter().chain((1..=across).map(|number| number.to_string())), given.iter().map(row))
 }
 
 pub const SCORE_HEADINGS: [&str; 5] = ["cluster", "a(i)", "b(i)", "s(i)", "neighbor"];

@@ -45,7 +45,7 @@ fn input(study: &Study) -> Value {
         })
     };
     let notes: Vec<String> =
-        table.notes.iter().map(|note| note.text.clone()).chain(study.features.losses(table)).collect();
+        table.notes.iter().map(|note| note.text.clone()).chain(study.features.losses.clone()).collect();
     json!({
         "name": table.name,
         "format": table.format,

@@ -11,22 +11,17 @@ const MOST_LISTED: usize = 100;
 
 pub fn render(outcome: &Outcome, chosen: &Clustering) -> String {
     let study = &outcome.study;
-    let findings = outcome.verdict.findings.iter().map(|finding| format!("- {}", finding.text));
-    let mut sections = vec![
-        vec![format!("{} · {}", study.table.name, facts::overview(study))],
-        [outcome.verdict.headline.clone()].into_iter().chain(findings).collect(),
-        facts::by_k(outcome).lines().into_iter().chain(estimate_note(outcome)).collect(),
-    ];
+    let mut sections =
+        vec![facts::verdict(outcome), facts::by_k(outcome).lines().into_iter().chain(estimate_note(outcome)).collect()];
     let listed: Vec<usize> = (0..chosen.k().min(MOST_LISTED)).collect();
     let first = if listed.len() < chosen.k() { format!(", the first {MOST_LISTED}") } else { String::new() };
     let clusters = facts::clusters(study, chosen, &profiles(study, chosen), &listed);
     sections.push(titled(format!("Clusters of {}{first}", chosen.title()), &clusters));
     for clustering in &outcome.clusterings {
         if let Some(comparison) = &clustering.comparison {
-            sections.push(titled(
-                facts::agreement(clustering, comparison),
-                &facts::cross_table(clustering, comparison, 20),
-            ));
+            let title = format!("{}: {}", clustering.title(), facts::agreement(comparison));
+            let given: Vec<usize> = (0..clustering.k().min(20)).collect();
+            sections.push(titled(title, &facts::cross_table(clustering, comparison, &given, given.len())));
         }
     }
     if study.table.rows() <= FEW_ROWS {

@@ -26,7 +26,7 @@ use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use crate::settings::Metric;
 pub use row::RowScore;
-pub use scores::{ClusterScore, Scores};
+pub use scores::Scores;
 
 /// Scores clusterings of one space. Under cosine its rows must have unit length.
 #[derive(Clone, Copy)]

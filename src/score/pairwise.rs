@@ -115,8 +115,8 @@ impl Pass<'_> {
             for other in own + 1..blocks {
                 dispatch!(self.space.level, simd => {
                     self.add_block(simd, &mut targets, other, &mut mirrored);
-                    for (strip, sums) in mirrored.iter().zip(sums_of(other).chunks_mut(slots)) {
-                        strip.share_out(simd, &self.runs.blocks[own], &mut targets.marks, sums);
+                    for (strip, sums) in mirrored.iter_mut().zip(sums_of(other).chunks_mut(slots)) {
+                        strip.share_out(simd, None, &self.runs.blocks[own], &mut targets.marks, sums);
                     }
                 });
                 self.progress.check()?;
@@ -143,10 +143,12 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn add_block<S: Simd>(&self, simd: S, targets: &mut Targets, block: usize, mirrored: &mut [Strip]) {
+        let sources: Vec<&[f32]> =
+            self.runs.rows(block).iter().map(|&row| self.space.narrow.points.row(row as usize)).collect();
         let panels = targets.panels.chunks(self.space.dims() * LANES);
         for (at, (panel, sums)) in panels.zip(targets.sums.chunks_mut(self.runs.slots())).enumerate() {
-            targets.strip.measure(simd, panel, &self.space.narrow.points, self.runs.rows(block), self.floor);
-            targets.strip.share_out(simd, &self.runs.blocks[block], &mut targets.marks, sums);
+            targets.strip.measure(simd, panel, &sources);
+            targets.strip.share_out(simd, Some(self.floor), &self.runs.blocks[block], &mut targets.marks, sums);
             targets.strip.mirror(simd, at, mirrored);
         }
     }

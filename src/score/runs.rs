@@ -46,9 +46,7 @@ impl Runs {
         }
         let first_slots = starts(partitions.iter().map(|partition| partition.k()));
         let block = |rows| Block::new(rows, partitions, &first_slots);
-        // Left whole for one clustering, so that the rows on screen never queue for a busy thread pool.
-        let least = if partitions.len() == 1 { usize::MAX } else { 16 };
-        Self { blocks: order.par_chunks(BLOCK).with_min_len(least).map(block).collect(), order, first_slots }
+        Self { blocks: order.par_chunks(BLOCK).with_min_len(16).map(block).collect(), order, first_slots }
     }
 
     pub fn slots(&self) -> usize {

@@ -7,7 +7,7 @@
 use fearless_simd::{Simd, SimdBase, SimdFloat, SimdWiden, f32x4, f32x16, f64x8};
 
 use super::runs::{BLOCK, Block};
-use crate::distance::{Points, Real, for_each_squared};
+use crate::distance::{Real, for_each_squared};
 
 pub const LANES: usize = <f32 as Real>::LANES;
 
@@ -40,31 +40,42 @@ pub fn floor_for(rows: usize) -> f32 {
 impl Strip {
     pub const EMPTY: Self = Self([[0.0; LANES]; BLOCK]);
 
+    /// Fills the strip with squared distances.
     #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, panel: &[f32], points: &Points<f32>, rows: &[u32], floor: f32) {
-        let mut sources: [&[f32]; BLOCK] = [&[]; BLOCK];
-        for (source, &row) in sources.iter_mut().zip(rows) {
-            *source = points.row(row as usize);
-        }
+    pub fn measure<S: Simd>(&mut self, simd: S, panel: &[f32], sources: &[&[f32]]) {
         for_each_squared(
             simd,
             panel,
-            rows.len().min(BLOCK),
+            sources.len().min(BLOCK),
             #[inline(always)]
             |at| sources[at],
             #[inline(always)]
-            |at, squared| (squared.sqrt() + floor).store_array(&mut self.0[at]),
+            |at, squared| squared.store_array(&mut self.0[at]),
         );
     }
 
     /// Adds each distance to the slot of its cluster in every clustering. `marks` is scratch space.
+    ///
+    /// Given a floor, it first turns the squares into raised distances. Here the slow roots overlap with the additions.
     #[inline(always)]
-    pub fn share_out<S: Simd>(&self, simd: S, block: &Block, marks: &mut [Sums; BLOCK + 1], slots: &mut [Sums]) {
+    pub fn share_out<S: Simd>(
+        &mut self,
+        simd: S,
+        floor: Option<f32>,
+        block: &Block,
+        marks: &mut [Sums; BLOCK + 1],
+        slots: &mut [Sums],
+    ) {
         let (mut low, mut high) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
         let mut from = 0;
         for (&cut, mark) in block.cuts.iter().zip(&mut marks[1..]) {
-            for distances in &self.0[from..usize::from(cut)] {
-                let halves = f32x16::load_array_ref(simd, distances).widen();
+            for lanes in &mut self.0[from..usize::from(cut)] {
+                let mut distances = f32x16::load_array_ref(simd, lanes);
+                if let Some(floor) = floor {
+                    distances = distances.sqrt() + floor;
+                    distances.store_array(lanes);
+                }
+                let halves = distances.widen();
                 low += halves.0;
                 high += halves.1;
             }

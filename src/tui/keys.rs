@@ -1,0 +1,141 @@
+//! The one table of keys. Dispatch and the help page both come from it.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::layout::View;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    StepK(isize),
+    /// An arrow up (−1) or down (1), whose meaning depends on the focus.
+    Vertical(isize),
+    Best,
+    Move(isize),
+    /// By so many half pages.
+    Page(isize),
+    Pan(isize),
+    Sort,
+    Search,
+    FindNext {
+        backward: bool,
+    },
+    Focus(isize),
+    Show(View),
+    Zoom,
+    ChartTable,
+    Open,
+    Verdict,
+    Metric,
+    Scale,
+    Missing,
+    ToggleFeature,
+    ToggleKMeans,
+    Exclude,
+    ExcludeCluster,
+    Undo,
+    Export,
+    CopyCommand,
+    Help,
+    Back,
+    Repaint,
+    Suspend,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Key {
+    Plain(KeyCode),
+    Control(char),
+}
+
+/// Keys that share a line of help.
+pub struct Binding {
+    pub label: &'static str,
+    pub help: &'static str,
+    pub keys: &'static [(Key, Action)],
+}
+
+const fn letter(letter: char) -> Key {
+    Key::Plain(KeyCode::Char(letter))
+}
+
+const fn bind(label: &'static str, help: &'static str, keys: &'static [(Key, Action)]) -> Binding {
+    Binding { label, help, keys }
+}
+
+#[rustfmt::skip]
+pub const SECTIONS: [(&str, &[Binding]); 5] = {
+    use Action::*;
+    use Key::{Control, Plain};
+    use KeyCode::{BackTab, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
+    [
+        ("Choose k", &[
+            bind("← →", "step k; past the end computes more", &[(Plain(Left), StepK(-1)), (Plain(Right), StepK(1))]),
+            bind("↑ ↓", "in a chart step k, else the cursor", &[(Plain(Up), Vertical(-1)), (Plain(Down), Vertical(1))]),
+            bind("b", "go to the best k", &[(letter('b'), Best)]),
+            bind("t", "the k chart as a table", &[(letter('t'), ChartTable)]),
+            bind("v", "the verdict in full", &[(letter('v'), Verdict)]),
+        ]),
+        ("Look", &[
+            bind("1 2 3 4", "rows, clusters, map, columns", &[
+                (letter('1'), Show(View::Rows)), (letter('2'), Show(View::Clusters)),
+                (letter('3'), Show(View::Map)), (letter('4'), Show(View::Columns)),
+            ]),
+            bind("Tab", "next pane", &[(Plain(Tab), Focus(1)), (Plain(BackTab), Focus(-1))]),
+            bind("z", "zoom the pane", &[(letter('z'), Zoom)]),
+            bind("Enter", "a cluster's rows; score a column", &[(Plain(Enter), Open)]),
+            bind("Esc", "back; stop an export", &[(Plain(Esc), Back)]),
+        ]),
+        ("Move", &[
+            bind("j k", "down, up", &[(letter('j'), Move(1)), (letter('k'), Move(-1))]),
+            bind("g G", "first, last", &[
+                (letter('g'), Move(isize::MIN)), (Plain(Home), Move(isize::MIN)),
+                (letter('G'), Move(isize::MAX)), (Plain(End), Move(isize::MAX)),
+            ]),
+            bind("PgDn PgUp", "a page; Ctrl-d, Ctrl-u half", &[
+                (Plain(PageDown), Page(2)), (Plain(PageUp), Page(-2)), (Control('d'), Page(1)), (Control('u'), Page(-1)),
+            ]),
+            bind("h l", "scroll a wide table", &[(letter('h'), Pan(-1)), (letter('l'), Pan(1))]),
+            bind("s", "sort: input, cluster, worst first", &[(letter('s'), Sort)]),
+            bind("/ n N", "search, next, previous", &[
+                (letter('/'), Search), (letter('n'), FindNext { backward: false }), (letter('N'), FindNext { backward: true }),
+            ]),
+        ]),
+        ("Change", &[
+            bind("m", "next metric", &[(letter('m'), Metric)]),
+            bind("c", "next scaling", &[(letter('c'), Scale)]),
+            bind("i", "missing values: drop or median", &[(letter('i'), Missing)]),
+            bind("Space", "in columns: feature on or off", &[(letter(' '), ToggleFeature)]),
+            bind("K", "k-means beside given labels", &[(letter('K'), ToggleKMeans)]),
+            bind("x X", "leave out the row, its cluster", &[(letter('x'), Exclude), (letter('X'), ExcludeCluster)]),
+            bind("u", "undo a change", &[(letter('u'), Undo)]),
+        ]),
+        ("Finish", &[
+            bind("e", "export CSV, JSON or SVG", &[(letter('e'), Export)]),
+            bind("y", "copy the command for this screen", &[(letter('y'), CopyCommand)]),
+            bind("?", "this help", &[(letter('?'), Help)]),
+            bind("Ctrl-z", "suspend; Ctrl-l repaints", &[(Control('z'), Suspend), (Control('l'), Repaint)]),
+            bind("q Ctrl-c", "quit", &[(letter('q'), Quit), (Control('c'), Quit)]),
+        ]),
+    ]
+};
+
+impl From<KeyEvent> for Key {
+    fn from(event: KeyEvent) -> Self {
+        match event.code {
+            // A line feed arrives as Ctrl-j, and on some terminals Backspace as Ctrl-h.
+            KeyCode::Char('j') if event.modifiers == KeyModifiers::CONTROL => Self::Plain(KeyCode::Enter),
+            KeyCode::Char('h') if event.modifiers == KeyModifiers::CONTROL => Self::Plain(KeyCode::Backspace),
+            KeyCode::Char(letter) if event.modifiers.contains(KeyModifiers::CONTROL) => Self::Control(letter),
+            code => Self::Plain(code),
+        }
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static (Key, Action)> {
+    SECTIONS.iter().flat_map(|section| section.1).flat_map(|binding| binding.keys)
+}
+
+pub fn action_for(key: Key) -> Option<Action> {
+    all().find(|bound| bound.0 == key).map(|bound| bound.1)
+}

@@ -1,0 +1,191 @@
+//! What the views need that takes a pass over the rows, and so must not be worked out while drawing.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use ratatui::layout::Size;
+
+use crate::analysis::{self, Clustering, Identity, Profile, Projection, Study};
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::report::command;
+use crate::score::RowScore;
+use crate::settings::Input;
+use crate::table::Table;
+
+pub const BINS: usize = 10;
+
+/// A shared value that equals only itself.
+pub struct Same<T>(pub Arc<T>);
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Same<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Input,
+    Cluster,
+    Worst,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Query {
+    Order(Same<Study>, Clustering, Sort),
+    /// The exact scores of these points, ahead of the rest.
+    Spot(Same<Study>, Same<Identity>, Vec<u32>),
+    Change(Same<Identity>, Same<Identity>),
+    Profiles(Same<Study>, Clustering),
+    Projection(Same<Study>),
+    Raster(Same<Projection>, Clustering, Size),
+    Histograms(Same<Table>),
+    Search(Search),
+    Command {
+        input: Input,
+        study: Same<Study>,
+        clustering: Same<Identity>,
+        ascii: bool,
+    },
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Search {
+    pub table: Same<Table>,
+    pub order: Option<Same<Order>>,
+    pub text: String,
+    /// The place to start after.
+    pub from: usize,
+    pub backward: bool,
+}
+
+pub enum Answer {
+    Order(Arc<Order>),
+    Spot(Vec<RowScore>),
+    Change(String),
+    Profiles(Vec<Profile>),
+    Projection(Arc<Projection>),
+    Raster(Vec<Patch>),
+    Histograms(Vec<[u32; BINS]>),
+    Found(Option<usize>),
+    Command(String),
+}
+
+/// The table's rows in some order, and each row's place in it.
+pub struct Order {
+    pub rows: Vec<u32>,
+    pub places: Vec<u32>,
+}
+
+/// The points in one cell of the map.
+#[derive(Clone, Copy, Default)]
+pub struct Patch {
+    pub points: u32,
+    pub negative: u32,
+    /// The majority's, if there is one.
+    pub cluster: u32,
+    lead: u32,
+}
+
+impl Query {
+    pub fn answer(&self, progress: &Progress) -> Result<Answer> {
+        Ok(match self {
+            Self::Order(study, clustering, sort) => Answer::Order(Arc::new(order(study, clustering, *sort))),
+            Self::Spot(study, clustering, points) => {
+                Answer::Spot(study.scorer(progress).rows(clustering.partition(), points)?)
+            }
+            Self::Change(from, to) => Answer::Change(analysis::describe_change(from, to)),
+            Self::Profiles(study, clustering) => Answer::Profiles(analysis::profiles(study, clustering)),
+            Self::Projection(study) => Answer::Projection(Arc::new(Projection::new(study, progress)?)),
+            Self::Raster(projection, clustering, size) => Answer::Raster(raster(projection, clustering, *size)),
+            Self::Histograms(table) => Answer::Histograms(histograms(table)),
+            Self::Search(search) => Answer::Found(search.run(progress)?),
+            Self::Command { input, study, clustering, ascii } => {
+                Answer::Command(command::reproduce(input, study, clustering, *ascii))
+            }
+        })
+    }
+}
+
+/// By cluster it follows the plot. Rows that were left out come last.
+fn order(study: &Study, clustering: &Clustering, sort: Sort) -> Order {
+    let place_of = clustering.look.places();
+    let mut keyed: Vec<(u64, u32)> = (0..study.table.rows() as u32).map(|row| (u64::MAX, row)).collect();
+    for (point, cluster) in clustering.partition().assigned() {
+        let rising = ((f64::from(clustering.scores.rank_key(point)) + 1.0) * 1e9) as u64;
+        keyed[study.features.rows[point] as usize].0 =
+            if sort == Sort::Worst { rising } else { (place_of[cluster] as u64) << 32 | (0xffff_ffff - rising) };
+    }
+    keyed.sort_unstable();
+    let rows: Vec<u32> = keyed.into_iter().map(|(_, row)| row).collect();
+    let mut places = vec![0; rows.len()];
+    rows.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
+    Order { rows, places }
+}
+
+/// The cell of a map of this size that a place falls in.
+pub fn map_cell([across, up]: [f32; 2], size: Size) -> (u16, u16) {
+    let step = |share: f32, cells: u16| (share * f32::from(cells.saturating_sub(1))).round() as u16;
+    (step(across, size.width), step(1.0 - up, size.height))
+}
+
+fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<Patch> {
+    let mut patches = vec![Patch::default(); usize::from(size.width) * usize::from(size.height)];
+    for (point, cluster) in clustering.partition().assigned() {
+        let (x, y) = map_cell(projection.places[point], size);
+        let Some(patch) = patches.get_mut(usize::from(y) * usize::from(size.width) + usize::from(x)) else { break };
+        patch.points += 1;
+        patch.negative += u32::from(clustering.scores.rank_key(point) < 0.0);
+        // Boyer and Moore's majority vote.
+        patch.cluster = if patch.lead == 0 { cluster as u32 } else { patch.cluster };
+        patch.lead = if patch.cluster == cluster as u32 { patch.lead + 1 } else { patch.lead - 1 };
+    }
+    patches
+}
+
+fn histograms(table: &Table) -> Vec<[u32; BINS]> {
+    let mut histograms = vec![[0; BINS]; table.numbers.ncols()];
+    for row in table.numbers.rows() {
+        for ((bins, column), value) in
+            histograms.iter_mut().zip(&table.columns).zip(row).filter(|(_, value)| !value.is_nan())
+        {
+            let share = (value - column.tally.min) / (column.tally.max - column.tally.min);
+            bins[((share * BINS as f64) as usize).min(BINS - 1)] += 1;
+        }
+    }
+    histograms
+}
+
+impl Search {
+    /// The next row with the text in some cell, in either case, going round the end.
+    fn run(&self, progress: &Progress) -> Result<Option<usize>> {
+        let (rows, wanted) = (self.table.rows(), self.text.to_lowercase());
+        let mut cells = String::new();
+        for step in 1..=rows {
+            progress.check()?;
+            let place = (self.from + if self.backward { rows - step } else { step }) % rows;
+            let row = self.order.as_ref().map_or(place, |order| order.rows[place] as usize);
+            cells.clear();
+            self.table.for_each_cell(row, 0..self.table.columns.len(), |cell| cells.extend([cell, "\n"]));
+            if cells.to_lowercase().contains(&wanted) {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,112 @@
+//! A part of the screen to write on. All text goes through here, so none can spill out or reach
+//! the terminal as a control character.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::widgets::{Block, BorderType, Widget};
+use unicode_width::UnicodeWidthStr;
+
+use crate::tui::theme::Theme;
+use crate::words::{clip, visible};
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const CURSOR: Style = Style::new().reversed();
+/// A bar from nothing to a full cell, in eighths.
+pub const RISING: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
+
+pub struct Canvas<'a> {
+    buffer: &'a mut Buffer,
+    pub area: Rect,
+    pub theme: Theme,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(buffer: &'a mut Buffer, theme: Theme) -> Self {
+        Self { area: buffer.area, buffer, theme }
+    }
+
+    pub fn part(&mut self, area: Rect) -> Canvas<'_> {
+        Canvas { area: area.intersection(self.area), buffer: self.buffer, theme: self.theme }
+    }
+
+    pub fn width(&self) -> usize {
+        self.area.width.into()
+    }
+
+    pub fn height(&self) -> usize {
+        self.area.height.into()
+    }
+
+    /// Writes from a column and line of this canvas, and returns the column after the text.
+    pub fn put(&mut self, x: usize, y: usize, text: &str, style: Style) -> usize {
+        if x >= self.width() || y >= self.height() {
+            return x;
+        }
+        let room = self.width() - x;
+        let (left, top) = (self.area.x + x as u16, self.area.y + y as u16);
+        let end = self.buffer.set_stringn(left, top, clip(text, room), room, Style::reset().patch(style)).0;
+        usize::from(end - self.area.x)
+    }
+
+    pub fn put_right(&mut self, y: usize, text: &str, style: Style) {
+        self.put(self.width().saturating_sub(visible(text).width()), y, text, style);
+    }
+
+    /// Marks a line as the cursor's, by more than colour.
+    pub fn mark_cursor(&mut self, y: usize, focused: bool) {
+        if y < self.height() {
+            self.put(0, y, ">", BOLD);
+            let line = Rect { y: self.area.y + y as u16, height: 1, ..self.area };
+            self.buffer.set_style(line, if focused { CURSOR.fg(ratatui::style::Color::Reset) } else { BOLD });
+        }
+    }
+
+    /// A bar of `share` of the `height` lines that end at line `bottom`. Any share above 0 shows.
+    pub fn bar(&mut self, x: usize, bottom: usize, height: usize, share: f64, style: Style) {
+        let eighths = ((share * 8.0 * height as f64).round() as usize).max(usize::from(share > 0.0));
+        for step in 0..eighths.div_ceil(8).min(height).min(bottom + 1) {
+            self.put(x, bottom - step, RISING[(eighths - 8 * step).min(8)], style);
+        }
+    }
+
+    /// Draws a border with a title and a remark along the bottom, and returns the inside.
+    pub fn pane(&mut self, title: &str, remark: &str, focused: bool) -> Canvas<'_> {
+        let edge = if focused { self.theme.accent() } else { self.theme.faint() };
+        Block::bordered().border_type(BorderType::Rounded).border_style(edge).render(self.area, self.buffer);
+        let room = self.width().saturating_sub(4);
+        if !remark.is_empty() {
+            self.put(1, self.height().saturating_sub(1), &format!(" {} ", clip(remark, room)), PLAIN);
+        }
+        self.put(1, 0, &format!(" {} ", clip(title, room)), if focused { edge.bold().reversed() } else { BOLD });
+        self.part(self.area.inner(Margin::new(1, 1)))
+    }
+
+    /// A few words where the content will be.
+    pub fn placeholder(&mut self, text: &str) {
+        self.put(
+            self.width().saturating_sub(text.width()) / 2,
+            self.height().saturating_sub(1) / 2,
+            text,
+            self.theme.faint(),
+        );
+    }
+}
+
+/// Breaks text at spaces into lines of at most `width` cells; a longer word is cut where it is drawn.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in visible(text).split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + word.width() <= width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+/// Where a window of `room` entries starts so that `at` is in it. It turns by pages, so most steps move nothing.
+pub fn window(at: usize, length: usize, room: usize) -> usize {
+    (at / room.max(1) * room).min(length.saturating_sub(room))
+}

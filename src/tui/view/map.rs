@@ -1,0 +1,67 @@
+//! The Map view: the rows on a plane, with a shape and a colour for each cluster.
+
+use super::canvas::{BOLD, CURSOR, Canvas, PLAIN};
+use crate::analysis::Clustering;
+use crate::report::facts::Grid;
+use crate::tui::app::App;
+use crate::tui::layout::split_map;
+use crate::tui::query::{Answer, map_cell};
+use crate::words::{clip, percent, thousands};
+
+pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
+    let Some((study, clustering)) = app.shown() else {
+        return canvas.pane("Map", "", focused).placeholder("computing…");
+    };
+    let (map_area, legend_area) = split_map(canvas.area);
+    legend(app, clustering, &mut canvas.part(legend_area).pane("Clusters", "", false));
+
+    let mut canvas = canvas.part(map_area);
+    let title = format!("Map, {}", clustering.title());
+    let projection =
+        app.answers.find(|answer| if let Answer::Projection(projection) = answer { Some(projection) } else { None });
+    let Some(projection) = projection else { return canvas.pane(&title, "", focused).placeholder("computing…") };
+    let [across, up] = projection.axes.each_ref().map(|axis| clip(axis, 24));
+    let mut canvas = canvas.pane(
+        &format!("{title} · shows {} of the variance", percent(projection.share)),
+        &format!("→ {across}  ↑ {up}"),
+        focused,
+    );
+
+    let (theme, width) = (canvas.theme, canvas.width().max(1));
+    let patches =
+        app.answers.find(|answer| if let Answer::Raster(patches) = answer { Some(patches.as_slice()) } else { None });
+    for (at, patch) in patches.unwrap_or_default().iter().enumerate().filter(|(_, patch)| patch.points > 0) {
+        let color = clustering.look.colors[patch.cluster as usize];
+        // In a crowded cell there is always some negative row, so it takes a fair share of them to mark it.
+        let (symbol, style) =
+            if 5 * patch.negative >= patch.points { ("×", BOLD) } else { (theme.shape(color), theme.cluster(color)) };
+        canvas.put(at % width, at / width, symbol, style);
+    }
+    if let Ok(point) = study.features.point_of(app.cursor_row()) {
+        let (x, y) = map_cell(projection.places[point], canvas.area.as_size());
+        canvas.put(x.into(), y.into(), "@", CURSOR.bold());
+    }
+}
+
+fn legend(app: &App, clustering: &Clustering, canvas: &mut Canvas<'_>) {
+    let (theme, mark) = (canvas.theme, clustering.scores.mark());
+    let listed = &clustering.look.order[..clustering.k().min(canvas.height().saturating_sub(5))];
+    let row = |&cluster: &usize| {
+        let (size, mean) = (clustering.partition().sizes()[cluster], clustering.scores.clusters[cluster].mean);
+        vec![clip(&clustering.cluster_names[cluster], 9), thousands(size), format!("{mark}{mean:.2}")]
+    };
+    for (y, line) in Grid::new(["<", "rows", "s"], listed.iter().map(row)).lines().iter().enumerate() {
+        canvas.put(3, y, line, if y == 0 { BOLD } else { PLAIN });
+    }
+    for (y, color) in (1..).zip(listed.iter().map(|&cluster| clustering.look.colors[cluster])) {
+        canvas.put(1, y, theme.shape(color), theme.cluster(color));
+    }
+    let y = listed.len() + 1;
+    if listed.len() < clustering.k() {
+        canvas.put(3, y, &format!("and {} more", clustering.k() - listed.len()), theme.faint());
+    }
+    canvas.put(1, y + 1, &format!("× {mark}negative s"), PLAIN);
+    canvas.put(1, y + 2, &format!("@ row {}", app.cursor_row() + 1), PLAIN);
+    let caption = app.study().and_then(|study| study.caption(study.features.point_of(app.cursor_row()).ok()?).1);
+    canvas.put(3, y + 3, &caption.unwrap_or_default(), theme.faint());
+}
