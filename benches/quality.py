@@ -68,6 +68,7 @@ def gaps(scratch: Path) -> Iterator[list[str]]:
         ("three groups 6σ apart", True, lambda rows, dims: triangle(rows, dims, 6)),
         ("three groups 4.5σ apart", True, lambda rows, dims: triangle(rows, dims, 4.5)),
         ("three groups 3σ apart", True, lambda rows, dims: triangle(rows, dims, 3)),
+        ("three groups in a row, 7σ apart", True, lambda rows, dims: np.hstack([triangle(rows, 1, 7), RNG.normal(size=(rows, dims - 1))])),
     ]
     for name, clustered, make in kinds:
         cells = []

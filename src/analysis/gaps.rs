@@ -37,15 +37,35 @@ pub fn are_clear(space: &Space, partition: &Partition, seed: u64) -> Option<bool
         let gaps = others.map(|other| (squared_distance(&clusters[own].center, &clusters[other].center), other));
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, other)| (own.min(other), own.max(other)))
     };
-    let (mut ends, mut middle) = (0.0, 0.0);
-    for (a, b) in (0..clusters.len()).filter_map(nearest).collect::<BTreeSet<_>>() {
+    let pairs: BTreeSet<_> = (0..clusters.len()).filter_map(nearest).collect();
+    let (mut ends, mut middle, mut valleys) = (0.0, 0.0, 0);
+    for &(a, b) in &pairs {
         let from_a = clusters[a].places_toward(&clusters[b]);
         let places: Vec<f64> = from_a.chain(clusters[b].places_toward(&clusters[a]).map(|place| 1.0 - place)).collect();
-        let near = |mark: f64| places.iter().filter(|&&place| (place - mark).abs() <= 1.0 / 6.0).count() as f64;
-        ends += near(0.0).min(near(1.0));
-        middle += near(0.5);
+        ends += count_near(&places, 0.0, 1.0 / 6.0).min(count_near(&places, 1.0, 1.0 / 6.0));
+        middle += count_near(&places, 0.5, 1.0 / 6.0);
+        valleys += usize::from(has_deep_valley(&places));
     }
-    Some(middle <= 0.6 * ends && ends - middle > 2.0 * f64::sqrt(ends + middle))
+    Some(is_emptier(middle, ends, 0.6, 2.0) || 2 * valleys > pairs.len())
+}
+
+fn count_near(places: &[f64], mark: f64, reach: f64) -> f64 {
+    places.iter().filter(|&&place| (place - mark).abs() <= reach).count() as f64
+}
+
+/// Whether one count is at most a `share` of another, and lower by so many standard errors.
+fn is_emptier(low: f64, high: f64, share: f64, errors: f64) -> bool {
+    low <= share * high && high - low > errors * (high + low).sqrt()
+}
+
+/// A cluster made of two groups has few rows at its centre, and its gap is off the middle. Looking
+/// everywhere finds chance dips too, so this asks for far more.
+fn has_deep_valley(places: &[f64]) -> bool {
+    let counts: Vec<f64> =
+        (-4..=16).map(|twelfths| count_near(places, f64::from(twelfths) / 12.0, 1.0 / 12.0)).collect();
+    let peak = |side: &[f64]| side.iter().copied().fold(0.0, f64::max);
+    // From a quarter to three quarters of the way.
+    (7..=13).any(|at| is_emptier(counts[at], peak(&counts[..at]).min(peak(&counts[at..])), 0.25, 3.5))
 }
 
 /// The rows, each value spread over its column's smallest step. Otherwise rating scales look clustered.

@@ -23,4 +23,4 @@ pub use sweep::{EXACT_UP_TO, Outcome, Sweep};
 pub use verdict::Verdict;
 
 #[cfg(test)]
-pub mod tests;
+mod tests;

@@ -53,6 +53,8 @@ fn run(flags: &Flags) -> Result<u8> {
     if flags.man {
         return batch::print(|out| clap_mangen::Man::new(Flags::command()).render(out)).map(|()| 0);
     }
+    // Past a file-size limit a write should fail like any other, not kill the process with its draft in place.
+    _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let threads = flags.threads.map_or(0, usize::from);
     if io::stdout().is_terminal() && flags.format.is_none() && flags.output.is_none() {
         return tui::explore(flags.input(), flags.settings(), threads, flags.ascii());

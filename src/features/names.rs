@@ -35,6 +35,8 @@ const CLASSES: [&str; 20] = [
     "prediction",
     "pred",
 ];
+const DAYS: [&str; 11] =
+    ["date", "datum", "fecha", "dob", "birthday", "born", "joined", "signup", "hired", "created", "updated"];
 /// Words that make `cluster_…` or `number of …` a measurement after all.
 const COUNTS: [&str; 5] = ["n", "num", "per", "of", "total"];
 
@@ -85,9 +87,12 @@ impl Words {
             && !self.has_any(&COUNTS)
     }
 
+    pub fn names_a_day(&self) -> bool {
+        self.has_any(&DAYS) || self.last() == "on"
+    }
+
     pub fn names_a_moment(&self) -> bool {
-        self.has_any(&["date", "time", "timestamp", "datetime", "epoch", "ts", "created", "updated"])
-            || self.last() == "at"
+        self.names_a_day() || self.has_any(&["time", "timestamp", "datetime", "epoch", "ts"]) || self.last() == "at"
     }
 }
 

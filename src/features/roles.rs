@@ -181,7 +181,10 @@ fn calendar_part(column: &Column, words: &Words) -> Option<&'static str> {
         ("month", whole && words.is("month") && within(0.0, 12.0)),
         ("day", whole && words.is("day") && within(0.0, 31.0)),
         // As 20240131, or as a spreadsheet counts days.
-        ("date", words.has_any(&["date"]) && (within(1.8e7, 2.2e7) || within(1e4, 8e4))),
+        (
+            "date",
+            words.names_a_moment() && ((whole && within(1.8e7, 2.2e7)) || words.names_a_day() && within(1e4, 6e4)),
+        ),
         ("timestamp", words.names_a_moment() && is_epoch),
     ];
     parts.into_iter().find(|part| part.1).map(|part| part.0)

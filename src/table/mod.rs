@@ -177,4 +177,4 @@ fn guarded(read: impl FnOnce() -> Result<Draft>) -> Result<Draft> {
 }
 
 #[cfg(test)]
-pub mod tests;
+mod tests;

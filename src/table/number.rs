@@ -31,7 +31,7 @@ const CURRENCIES: [&str; 17] =
 /// Units that people write with no space before them. After a space, any short word may be one.
 const TIGHT_UNITS: [&str; 17] =
     ["kg", "g", "mg", "mm", "cm", "m", "km", "ml", "ms", "s", "h", "lb", "lbs", "oz", "°", "°C", "°F"];
-const MINUSES: [char; 3] = ['-', '−', '–'];
+const MINUSES: [char; 4] = ['-', '−', '–', '－'];
 
 /// Past this, whole numbers that differ can be the same f64.
 pub const EXACT_WHOLE: f64 = (1u64 << 53) as f64;

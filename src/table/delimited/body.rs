@@ -203,7 +203,7 @@ impl Reader<'_> {
             None
         } else {
             let record = Record::at(self.text, at, self.delimiter);
-            (record.is_blank() && record.end == split::next_line(self.text, at) && line().matches('"').count() % 2 == 0)
+            (record.is_blank() && !record.is_broken && record.end == split::next_line(self.text, at))
                 .then_some(Oddity::Blank)
         }
     }

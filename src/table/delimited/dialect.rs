@@ -24,7 +24,8 @@ pub fn delimiter(text: &str, start: usize) -> Delimiter {
         // Spaces also occur inside cells, so they must do clearly better than a real delimiter.
         let trust = if delimiter == Delimiter::Spaces { 0.75 } else { 1.0 };
         let worth = trust * evenness * (WORTH_OF_EVEN_ROWS + numeric_share(&sample));
-        if worth > best.2 + 1e-9 {
+        // An empty cell between two tabs is a cell, unless that leaves the rows ragged.
+        if worth > best.2 + 1e-9 && (delimiter != Delimiter::Tabs || evenness > best.1) {
             best = (delimiter, evenness, worth);
         }
     }

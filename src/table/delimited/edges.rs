@@ -310,7 +310,9 @@ impl<'a> Shape<'a> {
             let before = text[top..start].strip_suffix("\r\n").unwrap_or(&text[top..start - 1]);
             let follows_blank =
                 !before.rsplit(['\n', '\r']).next().is_some_and(|line| line.contains(char::is_alphanumeric));
-            if !(record.is_comment || record.is_blank() || self.is_note(&record, line, follows_blank)) {
+            if record.is_broken
+                || !(record.is_comment || record.is_blank() || self.is_note(&record, line, follows_blank))
+            {
                 break;
             }
             end = start;
@@ -328,7 +330,7 @@ impl<'a> Shape<'a> {
             || lead.starts_with(['*', '©', '('])
             || line.split(' ').count() > 3;
         let cites = ["source", "note"].iter().any(|word| lead.starts_with(word)) && lead.contains(':');
-        record.has_text()
+        (record.has_text() || words > 0)
             && ((cites && (odd || words > 0))
                 || (odd && (words > numbers || follows_blank && numbers <= 1))
                 || (numbers == 0 && (prose && (odd || words > 0) || ragged && record.filled() == 1)))

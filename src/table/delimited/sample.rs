@@ -29,6 +29,8 @@ pub struct Record {
     /// A comment's cells are those after its `#`, since it may be the header.
     pub is_comment: bool,
     pub follows_blank: bool,
+    /// Its cells stop at a fault, which reading the rows will report.
+    pub is_broken: bool,
 }
 
 impl Record {
@@ -51,8 +53,9 @@ impl Record {
             None if number::is_missing(cell) => Kind::Missing,
             None => Kind::Text,
         };
+        let is_broken = end.is_none() && !is_comment;
         let end = end.unwrap_or_else(|| split::next_line(text, start));
-        Self { start, end, kinds: cells.iter().map(kind).collect(), cells, is_comment, follows_blank: false }
+        Self { start, end, kinds: cells.iter().map(kind).collect(), cells, is_comment, follows_blank: false, is_broken }
     }
 
     pub fn filled(&self) -> usize {
