@@ -61,6 +61,9 @@ def latency(scratch: Path) -> Iterator[list[str]]:
     yield ["first frame with progress", duration(time.perf_counter() - explorer.began), "100 ms"]
     explorer.until("≈".encode())
     yield ["first plot", duration(time.perf_counter() - explorer.began), "3 s"]
+    # The full block of a bar in the chart, in the colour of the bars that are not chosen.
+    explorer.until("38;5;244;49m█".encode())
+    yield ["an estimate for every k", duration(time.perf_counter() - explorer.began), ""]
 
     for _ in range(9):
         explorer.press(LEFT)

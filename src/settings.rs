@@ -155,6 +155,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The values of k that come first: those asked for, or the start of the default sweep.
+    pub fn first_ks(&self) -> Vec<usize> {
+        if self.ks.is_empty() && self.runs_kmeans() { (2..=10).collect() } else { self.ks.clone() }
+    }
+
     pub fn runs_kmeans(&self) -> bool {
         self.labels.is_empty() || !self.ks.is_empty()
     }

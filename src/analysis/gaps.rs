@@ -38,15 +38,36 @@ pub fn are_clear(space: &Space, partition: &Partition, seed: u64) -> Option<bool
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, other)| (own.min(other), own.max(other)))
     };
     let pairs: BTreeSet<_> = (0..clusters.len()).filter_map(nearest).collect();
-    let (mut ends, mut middle, mut valleys) = (0.0, 0.0, 0);
+    let (mut all, mut facing, mut valleys) = (Counts::default(), Counts::default(), 0);
     for &(a, b) in &pairs {
-        let from_a = clusters[a].places_toward(&clusters[b]);
-        let places: Vec<f64> = from_a.chain(clusters[b].places_toward(&clusters[a]).map(|place| 1.0 - place)).collect();
-        ends += count_near(&places, 0.0, 1.0 / 6.0).min(count_near(&places, 1.0, 1.0 / 6.0));
-        middle += count_near(&places, 0.5, 1.0 / 6.0);
+        let thirds: Vec<&Cluster<'_>> =
+            (0..clusters.len()).filter(|&third| third != a && third != b).map(|third| &clusters[third]).collect();
+        let from_b = clusters[b].places_toward(&clusters[a], &thirds).map(|(place, faces)| (1.0 - place, faces));
+        let found: Vec<(f64, bool)> = clusters[a].places_toward(&clusters[b], &thirds).chain(from_b).collect();
+        let places: Vec<f64> = found.iter().map(|found| found.0).collect();
+        all.add(&places);
+        facing.add(&found.iter().filter(|found| found.1).map(|found| found.0).collect::<Vec<_>>());
         valleys += usize::from(has_deep_valley(&places));
     }
-    Some(is_emptier(middle, ends, 0.6, 2.0) || 2 * valleys > pairs.len())
+    // Slices of one cloud taper toward the side they share, which empties the middle with no gap
+    // there. Among the rows that look straight at that side, it does not.
+    let is_real = facing.middle <= 0.85 * facing.ends;
+    Some((is_real && is_emptier(all.middle, all.ends, 0.6, 2.0)) || 2 * valleys > pairs.len())
+}
+
+/// Over all pairs, the rows near the emptier centre and the rows midway.
+#[derive(Default)]
+struct Counts {
+    ends: f64,
+    middle: f64,
+}
+
+impl Counts {
+    fn add(&mut self, places: &[f64]) {
+        let near = |mark| count_near(places, mark, 1.0 / 6.0);
+        self.ends += near(0.0).min(near(1.0));
+        self.middle += near(0.5);
+    }
 }
 
 fn count_near(places: &[f64], mark: f64, reach: f64) -> f64 {
@@ -101,16 +122,23 @@ impl<'a> Cluster<'a> {
 
     /// Where each row falls on the line from this centre, at 0, to the other, at 1. A row is left
     /// out of its own centre, or in many dimensions it would pull the line toward itself.
-    fn places_toward(&self, other: &Self) -> impl Iterator<Item = f64> {
+    ///
+    /// With it, whether the row faces the other: moved along the line to the middle, it is in no third cluster.
+    fn places_toward(&self, other: &Self, thirds: &[&Self]) -> impl Iterator<Item = (f64, bool)> {
         let pull = 1.0 / (self.rows.len() - 1) as f64;
+        let mut moved = vec![0.0; self.center.len()];
         self.rows.iter().map(move |row| {
             let (mut along, mut length) = (0.0, 0.0);
-            for ((value, own), far) in row.iter().zip(&self.center).zip(&other.center) {
+            for (((value, own), far), step) in row.iter().zip(&self.center).zip(&other.center).zip(&mut moved) {
                 let origin = own + (own - value) * pull;
-                along += (value - origin) * (far - origin);
-                length += (far - origin) * (far - origin);
+                *step = far - origin;
+                along += (value - origin) * *step;
+                length += *step * *step;
             }
-            along / length
+            let place = along / length;
+            moved.iter_mut().zip(*row).for_each(|(step, value)| *step = value + (0.5 - place) * *step);
+            let reach = squared_distance(&moved, &other.center);
+            (place, thirds.iter().all(|third| squared_distance(&moved, &third.center) >= reach))
         })
     }
 }

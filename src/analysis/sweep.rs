@@ -15,6 +15,7 @@ use crate::score::Scores;
 /// Reports on up to this many rows are exact.
 pub const EXACT_UP_TO: usize = 100_000;
 const FIRST_SAMPLE: usize = 2000;
+const PREVIEW_SAMPLE: usize = 250;
 /// An estimate may stop at this 95% margin.
 const GOOD_MARGIN: f64 = 0.002;
 const SWEEP_STEP: usize = 10;
@@ -80,6 +81,18 @@ impl<'a> Sweep<'a> {
 
     /// Adds k-means for these k, and the given labellings, unless they are there already.
     pub fn add(&mut self, ks: &[usize]) -> Result<()> {
+        self.introduce(ks, FIRST_SAMPLE)?;
+        self.refine_while(|scores| {
+            scores.margin > GOOD_MARGIN || scores.sample_size().is_some_and(|size| size < FIRST_SAMPLE)
+        })
+    }
+
+    /// The same, but with only a glance at the scores where they take long.
+    pub fn preview(&mut self, ks: &[usize]) -> Result<()> {
+        self.introduce(ks, PREVIEW_SAMPLE)
+    }
+
+    fn introduce(&mut self, ks: &[usize], sample: usize) -> Result<()> {
         let study = Arc::clone(&self.study);
         let is_new = |choice| self.clusterings.iter().all(|clustering| clustering.choice != choice);
         let ks: Vec<usize> = ks.iter().copied().filter(|&k| k <= study.max_k && is_new(Choice::KMeans(k))).collect();
@@ -106,10 +119,10 @@ impl<'a> Sweep<'a> {
             fresh.push(Arc::new(Identity { noise: labelling.noise, comparison, ..identity }));
         }
         if !fresh.is_empty() {
-            let estimates = study.space.len() > self.exact_up_to && !study.scorer(self.progress).has_closed_form();
-            self.score(&fresh, estimates.then_some(FIRST_SAMPLE))?;
+            let estimates = study.space.len() > self.exact_up_to && !study.scorer(self.progress).is_quick();
+            self.score(&fresh, estimates.then_some(sample))?;
         }
-        self.refine_while(|scores| scores.margin > GOOD_MARGIN)
+        Ok(())
     }
 
     fn identify(
@@ -172,7 +185,7 @@ impl<'a> Sweep<'a> {
             };
             let pending = rough().filter(|clustering| clustering.scores.sample_size() == Some(size));
             let pending: Vec<_> = pending.map(|clustering| Arc::clone(&clustering.identity)).collect();
-            self.score(&pending, Some(2 * size).filter(|size| 2 * size < self.study.space.len()))?;
+            self.score(&pending, Some(FIRST_SAMPLE.max(2 * size)).filter(|size| 2 * size < self.study.space.len()))?;
         }
     }
 

@@ -95,6 +95,15 @@ fn the_gap_test_tells_groups_from_clouds() {
 }
 
 #[test]
+fn many_slices_of_one_cloud_have_no_gaps() {
+    let mut rng = rng(5);
+    let cube = to_csv(&Array2::from_shape_simple_fn((1500, 10), || rng.random()));
+    for k in [40, 50, 60] {
+        assert_eq!(analyse(&cube, with_ks([k])).unwrap().verdict.structure, Some(false));
+    }
+}
+
+#[test]
 fn auto_scales_units_but_not_clusters() {
     let mut rng = rng(2);
     let mut applied = |first: &dyn Fn(usize, f64) -> f64, offset: f64, settings: Settings| {

@@ -7,10 +7,12 @@ use ndarray::{ArcArray2, ArrayView2};
 use rayon::prelude::*;
 
 use super::Points;
+use super::repeats::{Repeats, RowKey};
 
 pub struct Space {
     matrix: ArcArray2<f64>,
     pub narrow: Narrow,
+    pub repeats: Option<Repeats>,
     /// The instruction set that the kernels run on.
     pub level: Level,
 }
@@ -28,8 +30,9 @@ impl Space {
     /// The matrix must be finite and have at least one row and one column.
     pub fn new(matrix: ArcArray2<f64>) -> Self {
         let matrix = if matrix.is_standard_layout() { matrix } else { matrix.as_standard_layout().to_shared() };
-        let narrow = Narrow::new(matrix.as_slice().unwrap_or_default(), matrix.ncols());
-        Self { matrix, narrow, level: Level::new() }
+        let (values, dims) = (matrix.as_slice().unwrap_or_default(), matrix.ncols());
+        let (narrow, repeats) = rayon::join(|| Narrow::new(values, dims), || Repeats::find(values, dims));
+        Self { matrix, narrow, repeats, level: Level::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -58,15 +61,8 @@ impl Space {
     /// The number of distinct rows, counted no further than `most`.
     pub fn distinct_rows(&self, most: usize) -> usize {
         let mut seen = HashSet::new();
-        let mut bits = Vec::new();
         for row in self.values().chunks(self.dims()) {
-            bits.clear();
-            // Adding zero makes -0 and 0 the same bits.
-            bits.extend(row.iter().map(|value| (value + 0.0).to_bits()));
-            if !seen.contains(&bits) {
-                seen.insert(bits.clone());
-            }
-            if seen.len() == most {
+            if seen.insert(RowKey(row)) && seen.len() == most {
                 break;
             }
         }

@@ -37,8 +37,10 @@ pub struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    pub fn has_closed_form(&self) -> bool {
-        self.metric != Metric::Euclidean || self.space.dims() == 1
+    /// Whether exact scores cost far less than a pass over all pairs of rows.
+    pub fn is_quick(&self) -> bool {
+        let few_kinds = self.space.repeats.as_ref().is_some_and(|repeats| repeats.firsts.len() <= 10_000);
+        self.metric != Metric::Euclidean || self.space.dims() == 1 || few_kinds
     }
 
     /// Every row's exact score.

@@ -29,7 +29,7 @@ pub fn score(
 ) -> Result<Vec<Vec<RowScore>>> {
     let every_row: Vec<u32> = if targets.is_some() { Vec::new() } else { (0..space.len() as u32).collect() };
     let rows = targets.unwrap_or(&every_row);
-    if space.len() <= FEW_ROWS || space.dims() > MOST_DIMS {
+    if space.len() <= FEW_ROWS || space.dims() > MOST_DIMS || space.repeats.is_some() {
         return precise::score(space, partitions, rows, progress);
     }
     let pass = Pass {

@@ -3,6 +3,7 @@
 //! Along one sorted column, the total distance to a cluster's rows behind us grows by their
 //! count times each gap. One sweep up and one down add only positive terms, so nothing cancels.
 
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::RowScore;
@@ -13,10 +14,21 @@ use crate::progress::Progress;
 
 /// Clusters handled in one sweep: their totals for a row fill one cache line.
 const WIDTH: usize = 8;
+const STRETCH: usize = 256;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Totals([f64; WIDTH]);
+
+impl Totals {
+    #[inline(always)]
+    fn add(&mut self, more: &[f64; WIDTH]) {
+        self.0 = std::array::from_fn(|lane| self.0[lane] + more[lane]);
+    }
+}
+
+/// A value, its row, and the lane of that row's cluster.
+type Entry = (f64, u32, u32);
 
 pub fn score(space: &Space, partitions: &[&Partition], progress: &Progress) -> Result<Vec<Vec<RowScore>>> {
     let sweeps: usize = partitions.iter().map(|partition| partition.k().div_ceil(WIDTH)).sum();
@@ -45,8 +57,7 @@ fn score_one(space: &Space, partition: &Partition, orders: &[Vec<u32>], progress
             };
             column.clear();
             column.extend(order.iter().map(entry));
-            sweep(column.iter(), &mut totals);
-            sweep(column.iter().rev(), &mut totals);
+            dispatch!(space.level, _simd => add_column(&column, &mut totals));
             progress.advance(1)?;
         }
         for ((score, totals), &own) in scores.iter_mut().zip(&totals).zip(partition.labels()) {
@@ -58,18 +69,44 @@ fn score_one(space: &Space, partition: &Partition, orders: &[Vec<u32>], progress
     Ok(scores)
 }
 
-fn sweep<'a>(column: impl Iterator<Item = &'a (f64, u32, u32)>, totals: &mut [Totals]) {
-    // The last is for rows of clusters outside this sweep.
-    let ones: [[f64; WIDTH]; WIDTH + 1] = std::array::from_fn(|lane| std::array::from_fn(|at| f64::from(at == lane)));
-    let (mut counts, mut behind, mut previous) = ([0.0; WIDTH], [0.0; WIDTH], 0.0);
-    for &(value, row, lane) in column {
-        let gap = (value - previous).abs();
-        let (total, one) = (&mut totals[row as usize].0, &ones[lane as usize]);
-        for at in 0..WIDTH {
-            behind[at] += counts[at] * gap;
-            total[at] += behind[at];
-            counts[at] += one[at];
+/// What a sweep carries from row to row.
+#[derive(Clone, Copy, Default)]
+struct Sweep {
+    counts: [f64; WIDTH],
+    /// The total distance to each cluster's rows so far.
+    behind: [f64; WIDTH],
+    previous: f64,
+}
+
+impl Sweep {
+    #[inline(always)]
+    fn step(&mut self, &(value, _, lane): &Entry) -> &[f64; WIDTH] {
+        // Lane `WIDTH` is for the rows of clusters outside this sweep.
+        const ONES: [f64; 2 * WIDTH] = [0., 0., 0., 0., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., 0., 0.];
+        let gap = (value - std::mem::replace(&mut self.previous, value)).abs();
+        let ones = &ONES[WIDTH - lane as usize..][..WIDTH];
+        for ((behind, count), one) in self.behind.iter_mut().zip(&mut self.counts).zip(ones) {
+            *behind += *count * gap;
+            *count += one;
         }
-        previous = value;
+        &self.behind
+    }
+}
+
+/// The way up is run twice, the second time a stretch at a time beside the way down, so that
+/// each row's totals, far apart in memory, are touched only once.
+#[inline(always)]
+fn add_column(column: &[Entry], totals: &mut [Totals]) {
+    let (mut up, mut down) = (Sweep::default(), Sweep::default());
+    let mut starts = Vec::new();
+    for stretch in column.chunks(STRETCH) {
+        starts.push(up);
+        stretch.iter().for_each(|entry| _ = up.step(entry));
+    }
+    let mut both = [Totals::default(); STRETCH];
+    for (stretch, mut up) in column.chunks(STRETCH).zip(starts).rev() {
+        stretch.iter().zip(&mut both).for_each(|(entry, both)| both.0 = *up.step(entry));
+        stretch.iter().zip(&mut both).rev().for_each(|(entry, both)| both.add(down.step(entry)));
+        stretch.iter().zip(&both).for_each(|(entry, both)| totals[entry.1 as usize].add(&both.0));
     }
 }

@@ -109,6 +109,17 @@ fn hard_numbers_keep_their_precision_under_every_metric() {
 }
 
 #[test]
+fn repeated_rows_are_visited_once_to_the_same_effect() {
+    let matrix = blobs(2100, 3, 2, 2.0, 8).mapv(|value| value.round() * 0.1);
+    assert!(Space::new(matrix.to_shared()).repeats.is_some_and(|repeats| repeats.firsts.len() > 100));
+    assert_matches_oracle(
+        &matrix,
+        &[by(2100, |row| row % 2), (0..2100).map(|row| Some(row % 7).filter(|&label| label > 0)).collect()],
+        Metric::Euclidean,
+    );
+}
+
+#[test]
 fn a_lone_row_and_a_row_among_its_copies_score_zero() {
     let rows = array![[5.0, 1.0], [5.0, 1.0], [5.0, 1.0], [5.0, 1.0], [9.0, 4.0]];
     for metric in METRICS {

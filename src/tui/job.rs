@@ -15,6 +15,8 @@ use crate::table::Table;
 
 /// With more rows, the exact pass takes long enough for an estimate to be worth showing first.
 const EXACT_AT_ONCE: usize = 30_000;
+/// With more values than this, a sweep takes seconds.
+const MANY_CELLS: usize = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
@@ -88,11 +90,18 @@ impl Analysis {
             .study
             .map_or_else(|| Study::new(self.table, self.settings, self.scaling, progress).map(Arc::new), Ok)?;
         send(Step::Prepared(Arc::clone(&study)));
-        let is_resumed = !self.clusterings.is_empty();
+        let (is_resumed, is_slow, ks) =
+            (!self.clusterings.is_empty(), study.space.matrix().len() > MANY_CELLS, study.settings.first_ks());
         let watcher = |outcome| send(Step::Improved(outcome));
         let mut sweep = Sweep::new(study, EXACT_AT_ONCE, progress).watched(self.clusterings, &watcher);
         if is_resumed {
-            sweep.add(&self.extra[..self.extra.len().min(1)])?;
+            sweep.preview(&self.extra[..self.extra.len().min(1)])?;
+        } else if is_slow {
+            // One plot to look at while the others are found.
+            sweep.preview(&ks[..ks.len().min(1)])?;
+        }
+        if is_slow {
+            ks.chunks(10).try_for_each(|ks| sweep.preview(ks))?;
         }
         sweep.run()?;
         self.extra.chunks(10).try_for_each(|ks| sweep.add(ks))?;

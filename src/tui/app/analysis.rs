@@ -62,7 +62,7 @@ impl Analysis {
         choices
             .extend(self.outcome.iter().flat_map(|outcome| &outcome.clusterings).map(|clustering| clustering.choice));
         if settings.runs_kmeans() {
-            let planned = if settings.ks.is_empty() { (2..=10).collect() } else { settings.ks.clone() };
+            let planned = settings.first_ks();
             choices
                 .extend(planned.iter().chain(&self.extra).filter(|&&k| k <= self.max_k()).map(|&k| Choice::KMeans(k)));
         }

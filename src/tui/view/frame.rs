@@ -37,7 +37,9 @@ pub fn verdict(app: &App, canvas: &mut Canvas<'_>) {
     let warnings: Vec<String> =
         facts::doubts(study).chain(outcome.verdict.findings.iter().map(|finding| finding.text.clone())).collect();
     let styled = |text: &str, style| wrap(text, width).into_iter().map(move |line| (line, style));
-    let mut lines: Vec<_> = styled(&outcome.verdict.headline, BOLD).collect();
+    let is_partial = app.analysis.choices().len() > outcome.clusterings.len();
+    let mut lines: Vec<_> =
+        styled(&format!("{}{}", if is_partial { "So far: " } else { "" }, outcome.verdict.headline), BOLD).collect();
     lines.extend(styled(&warnings.join(" "), canvas.theme.warning()).filter(|_| !warnings.is_empty()));
     let overflows = lines.len() > canvas.height();
     lines.extend(styled(&facts::preparation(study), canvas.theme.faint()));
