@@ -48,21 +48,44 @@ pub fn is_missing(cell: &str) -> bool {
 }
 
 /// A number as programs write it, or NaN for a missing value. With no `mark`, only whole numbers pass.
-#[inline]
+#[inline(always)]
 pub fn plain(cell: &str, mark: Option<Decimal>) -> Option<f64> {
-    let digits = cell.trim_ascii();
-    let value = match mark {
-        Some(Decimal::Point) => fast_float2::parse(digits).ok(),
-        _ if digits.contains('.') => None,
-        Some(Decimal::Comma) if digits.len() <= 32 && !digits.ends_with(',') => {
-            let mut pointed = [0; 32];
-            pointed.iter_mut().zip(digits.bytes()).for_each(|(to, byte)| *to = if byte == b',' { b'.' } else { byte });
-            fast_float2::parse(&pointed[..digits.len()]).ok()
+    let mark_byte = mark.map_or(b'0', |mark| if mark == Decimal::Point { b'.' } else { b',' });
+    short_decimal(cell.as_bytes(), mark_byte).or_else(|| any_plain(cell, mark))
+}
+
+/// Up to 15 digits and a mark, which is most cells of most files. Both the digits and the power of
+/// ten are exact in an f64, so their quotient is correctly rounded.
+#[inline(always)]
+fn short_decimal(cell: &[u8], mark: u8) -> Option<f64> {
+    const TENS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    // No branch on the sign, which in centred data is a coin toss.
+    let is_negative = *cell.first()? == b'-';
+    let digits = &cell[usize::from(is_negative)..];
+    if digits.len() >= TENS.len() || !digits.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut whole, mut decimals) = (0, 0);
+    for (at, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = whole * 10 + i64::from(byte - b'0'),
+            _ if byte == mark && decimals == 0 => decimals = digits.len() - 1 - at,
+            _ => return None,
         }
+    }
+    Some(f64::from_bits((whole as f64 / TENS[decimals]).to_bits() | u64::from(is_negative) << 63))
+}
+
+fn any_plain(cell: &str, mark: Option<Decimal>) -> Option<f64> {
+    let digits = cell.trim_ascii();
+    let value: Option<f64> = match mark {
+        Some(Decimal::Point) => fast_float2::parse(digits).ok(),
+        _ if digits.contains('.') || digits.ends_with(',') => None,
+        Some(Decimal::Comma) if digits.contains(',') => fast_float2::parse(digits.replace(',', ".")).ok(),
         _ => fast_float2::parse(digits).ok(),
     };
     match value {
-        Some(value) if f64::is_finite(value) => Some(value),
+        Some(value) if value.is_finite() => Some(value),
         _ => (value.is_some() || is_missing(cell)).then_some(f64::NAN),
     }
 }

@@ -86,9 +86,9 @@ fn is_total(draft: &Draft, row: usize, others: Range<usize>) -> bool {
         // A total may have been summed before rounding. One that is no larger than a row is chance.
         (sum - value).abs() <= 2e-3 * value.abs() && value.abs() > 1.2 * largest
     };
-    // A row that is no larger than its neighbour cannot be a total, which spares most tables the sums.
+    // A row that is no larger than the first rows cannot be a total, which spares most tables the sums.
     let large = |&(at, value): &(usize, &f64)| {
-        others.clone().take(16).all(|other| !(draft.numbers[[other, at]].abs() >= value.abs()))
+        others.clone().take(1000).all(|other| !(draft.numbers[[other, at]].abs() >= value.abs()))
     };
     let values = draft.numbers.row(row);
     let present = || values.iter().enumerate().filter(|(_, value)| !value.is_nan()).take(32);

@@ -7,6 +7,8 @@ use proptest::sample::select;
 use super::binary::{mixed_parquet, npy, workbook};
 use super::gzip;
 use crate::read_features;
+use crate::settings::Decimal;
+use crate::table::number;
 use crate::testing::{blobs, cases};
 
 #[derive(Clone, Debug)]
@@ -100,6 +102,13 @@ proptest! {
     #[test]
     fn text_made_of_awkward_pieces_is_read_or_refused(pieces in prop::collection::vec(select(&AWKWARD[..]), 0..60)) {
         assert_read_or_refused(pieces.concat().into_bytes());
+    }
+
+    #[test]
+    fn plain_numbers_parse_as_the_standard_library_has_them(cell in "[-+]?[0-9]{0,12}[.]?[0-9]{1,12}(e-?[0-9])?") {
+        let wanted = cell.parse().ok().map(f64::to_bits);
+        prop_assert_eq!(number::plain(&cell, Some(Decimal::Point)).map(f64::to_bits), wanted);
+        prop_assert_eq!(number::plain(&cell.replace('.', ","), Some(Decimal::Comma)).map(f64::to_bits), wanted);
     }
 
     #[test]
