@@ -30,7 +30,9 @@ def groups(rows: int, dims: int, count: int = 7, apart: float = 6.0) -> Matrix:
 def embeddings(rows: int, dims: int) -> Matrix:
     """Unit vectors from 60 topics of uneven size, in a space whose directions differ in strength."""
     topics = RNG.choice(60, size=rows, p=RNG.dirichlet(np.full(60, 2.0)))
-    vectors = (RNG.normal(size=(60, dims))[topics] * 0.7 + RNG.normal(size=(rows, dims))) / np.arange(1, dims + 1) ** 0.3
+    vectors = (RNG.normal(size=(60, dims))[topics] * 0.7 + RNG.normal(size=(rows, dims))) / np.arange(
+        1, dims + 1
+    ) ** 0.3
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), dtype=np.float32)
 
 

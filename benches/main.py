@@ -31,7 +31,9 @@ def main() -> None:
         print(f"\n## {name}\n")
         with tempfile.TemporaryDirectory() as scratch:
             for number, cells in enumerate(BENCHMARKS[name](Path(scratch))):
-                print(f"| {' | '.join(cells)} |" + ("\n" + "|---" * len(cells) + "|" if number == 0 else ""), flush=True)
+                print(
+                    f"| {' | '.join(cells)} |" + ("\n" + "|---" * len(cells) + "|" if number == 0 else ""), flush=True
+                )
 
 
 if __name__ == "__main__":

@@ -8,10 +8,11 @@ from pathlib import Path
 import faiss
 import numpy as np
 import pandas as pd
-from common import Matrix
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_samples
 from threadpoolctl import threadpool_limits
+
+from common import Matrix
 
 
 def load(path: Path) -> Matrix:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import RNG, Matrix, embeddings, groups, ours, shape
 from sklearn import datasets
 from sklearn.cluster import KMeans
+
+from common import RNG, Matrix, embeddings, groups, ours, shape
 
 
 def report_on(scratch: Path, matrix: Matrix, *options: str) -> dict[str, Any]:
@@ -68,7 +69,11 @@ def gaps(scratch: Path) -> Iterator[list[str]]:
         ("three groups 6σ apart", True, lambda rows, dims: triangle(rows, dims, 6)),
         ("three groups 4.5σ apart", True, lambda rows, dims: triangle(rows, dims, 4.5)),
         ("three groups 3σ apart", True, lambda rows, dims: triangle(rows, dims, 3)),
-        ("three groups in a row, 7σ apart", True, lambda rows, dims: np.hstack([triangle(rows, 1, 7), RNG.normal(size=(rows, dims - 1))])),
+        (
+            "three groups in a row, 7σ apart",
+            True,
+            lambda rows, dims: np.hstack([triangle(rows, 1, 7), RNG.normal(size=(rows, dims - 1))]),
+        ),
     ]
     for name, clustered, make in kinds:
         cells = []

@@ -24,7 +24,7 @@ class Explorer:
         self.pid, self.terminal = pty.fork()
         if self.pid == 0:
             fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", 36, 120, 0, 0))
-            os.execve(BINARY, [BINARY, path, "--k", "2..10"], {"LANG": "C.UTF-8"})
+            os.execve(BINARY, [str(BINARY), str(path), "--k", "2..10"], {"LANG": "C.UTF-8"})
 
     def until(self, sign: bytes) -> bytes:
         """What is sent up to the end of the first frame that has `sign`."""
@@ -80,7 +80,11 @@ def latency(scratch: Path) -> Iterator[list[str]]:
     ]:
         os.write(explorer.terminal, before.encode())
         times = [explorer.press(key) for key in keys]
-        yield [f"key to frame: {name}", f"median {duration(statistics.median(times))}, worst {duration(max(times))}", "16 ms"]
+        yield [
+            f"key to frame: {name}",
+            f"median {duration(statistics.median(times))}, worst {duration(max(times))}",
+            "16 ms",
+        ]
     yield ["peak memory", f"{explorer.megabytes():,.0f} MB", "1 GB"]
 
     # The new analysis can start only when the old one has stopped, and its first stage then shows.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
+
 from common import RNG, Matrix, as_table, duration, groups, ours, write_csv
 
 Maker = Callable[[Path, int], Path]
@@ -46,7 +47,9 @@ def saved_as(name: str) -> Maker:
             case "csv.gz":
                 path.write_bytes(gzip.compress(write_csv(folder / "plain.csv", matrix).read_bytes(), 1))
             case _:
-                frame["price"] = [f"{value * 1e4:,.2f} €".translate(str.maketrans(",.", ".,")) for value in matrix[:, 0]]
+                frame["price"] = [
+                    f"{value * 1e4:,.2f} €".translate(str.maketrans(",.", ".,")) for value in matrix[:, 0]
+                ]
                 frame["who"] = [f'Name; "{row}"' for row in range(rows)]
                 frame.to_csv(path, sep=";", decimal=",", index=False, encoding="cp1252")
         return path
@@ -83,4 +86,8 @@ def untuned(scratch: Path) -> Iterator[list[str]]:
     yield ["work", "n", "time", "memory", "at 10 n", "memory"]
     for name, make, size, options in shapes:
         runs = [ours(make(scratch, each), *options) for each in (size, 10 * size)]
-        yield [name, f"{size:,}", *(cell for run in runs for cell in (duration(run.seconds), f"{run.megabytes:,.0f} MB"))]
+        yield [
+            name,
+            f"{size:,}",
+            *(cell for run in runs for cell in (duration(run.seconds), f"{run.megabytes:,.0f} MB")),
+        ]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 import peers
 from common import ROOT, Run, duration, embeddings, groups, ours, shape, timed, write_csv
 
@@ -49,6 +50,8 @@ def parts(scratch: Path) -> Iterator[list[str]]:
     """The reader and the distance kernel on their own, through the library."""
     yield ["part", "measured"]
     path = write_csv(scratch / "million.csv", groups(1_000_000, 16))
-    done = subprocess.run(["cargo", "bench", "-q", "--bench", "parts", "--", path], cwd=ROOT, capture_output=True, check=True)
+    done = subprocess.run(
+        ["cargo", "bench", "-q", "--bench", "parts", "--", path], cwd=ROOT, capture_output=True, check=True
+    )
     yield from (line.split("\t") for line in done.stdout.decode().splitlines())
     yield ["`pandas.read_csv`, the same file", duration(timed(partial(pd.read_csv, path), 5))]

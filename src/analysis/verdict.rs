@@ -51,8 +51,7 @@ impl Verdict {
             ("weak_clusters", weak_clusters(best)),
             ("k_capped", k_capped(study)),
         ];
-        let findings =
-            findings.into_iter().chain(clusterings.iter().map(|clustering| ("coverage", coverage(clustering))));
+        let findings = order.iter().map(|&at| ("coverage", coverage(&clusterings[at]))).chain(findings);
         let findings = findings.filter_map(|(kind, text)| Some(Finding { kind, text: text? })).collect();
         Self { best: order[0], structure, headline: headline(best, others.first().copied(), structure), findings }
     }

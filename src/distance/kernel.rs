@@ -89,7 +89,6 @@ fn squared<S: Simd, T: Real, const N: usize>(simd: S, panel: &[T], rows: [&[T]; 
 }
 
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "plain indices let the compiler drop the bounds checks")]
 fn partial<S: Simd, T: Real, const N: usize>(
     simd: S,
     panel: &[T],

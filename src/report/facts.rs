@@ -140,8 +140,17 @@ pub fn by_k(outcome: &Outcome) -> Grid {
     Grid::new(&headings[usize::from(!has_given)..], outcome.clusterings.iter().enumerate().map(row))
 }
 
+/// The column that describes the rows, if there are too many features for any few to mean much, as in embeddings.
+pub fn telling_text(study: &Study) -> Option<usize> {
+    study
+        .features
+        .caption
+        .filter(|&column| study.features.columns.len() > 50 && study.features.roles[column].role == Role::Text)
+}
+
 /// One row for each of `clusters`.
 pub fn clusters(study: &Study, clustering: &Clustering, profiles: &[Profile], clusters: &[usize]) -> Grid {
+    let has_text = telling_text(study).is_some();
     let row = |&cluster: &usize| {
         let (score, size) = (&clustering.scores.clusters[cluster], clustering.partition().sizes()[cluster]);
         let standing_out = profiles
@@ -154,6 +163,8 @@ pub fn clusters(study: &Study, clustering: &Clustering, profiles: &[Profile], cl
         let traits: Vec<String> = standing_out
             .map(|&(feature, sds)| format!("{} {}", if sds > 0.0 { "high" } else { "low" }, name(feature)))
             .collect();
+        let typical =
+            profiles.get(cluster).filter(|_| has_text).and_then(|profile| study.caption(profile.typical[0]).1);
         vec![
             clustering.cluster_names[cluster].clone(),
             thousands(size),
@@ -161,10 +172,21 @@ pub fn clusters(study: &Study, clustering: &Clustering, profiles: &[Profile], cl
             score.describe(),
             if score.weak { "weak" } else { "" }.to_owned(),
             clustering.cluster_names[score.leans_toward.0].clone(),
-            traits.join(", "),
+            typical.unwrap_or_else(|| traits.join(", ")),
         ]
     };
-    Grid::new(["cluster", "rows", "share", "mean s", "", "leans to", "<set apart by"], clusters.iter().map(row))
+    Grid::new(
+        [
+            "cluster",
+            "rows",
+            "share",
+            "mean s",
+            "",
+            "leans to",
+            if has_text { "<most typical row" } else { "<set apart by" },
+        ],
+        clusters.iter().map(row),
+    )
 }
 
 pub fn make_up(shares: &[(String, f64)]) -> String {

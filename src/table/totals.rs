@@ -88,7 +88,11 @@ fn is_total(draft: &Draft, row: usize, others: Range<usize>) -> bool {
     };
     // A row that is no larger than the first rows cannot be a total, which spares most tables the sums.
     let large = |&(at, value): &(usize, &f64)| {
-        others.clone().take(1000).all(|other| !(draft.numbers[[other, at]].abs() >= value.abs()))
+        others
+            .clone()
+            .take(1000)
+            .map(|other| draft.numbers[[other, at]].abs())
+            .all(|other| other < value.abs() || other.is_nan())
     };
     let values = draft.numbers.row(row);
     let present = || values.iter().enumerate().filter(|(_, value)| !value.is_nan()).take(32);

@@ -97,6 +97,7 @@ pub struct Order {
 pub struct Patch {
     pub points: u32,
     pub negative: u32,
+    pub has_unlabelled: bool,
     /// The majority's, if there is one.
     pub cluster: u32,
     lead: u32,
@@ -146,9 +147,13 @@ pub fn map_cell([across, up]: [f32; 2], size: Size) -> (u16, u16) {
 
 fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<Patch> {
     let mut patches = vec![Patch::default(); usize::from(size.width) * usize::from(size.height)];
-    for (point, cluster) in clustering.partition().assigned() {
-        let (x, y) = map_cell(projection.places[point], size);
+    for (point, &place) in projection.places.iter().enumerate() {
+        let (x, y) = map_cell(place, size);
         let Some(patch) = patches.get_mut(usize::from(y) * usize::from(size.width) + usize::from(x)) else { break };
+        let Some(cluster) = clustering.partition().cluster_of(point) else {
+            patch.has_unlabelled = true;
+            continue;
+        };
         patch.points += 1;
         patch.negative += u32::from(clustering.scores.rank_key(point) < 0.0);
         // Boyer and Moore's majority vote.

@@ -156,7 +156,9 @@ impl Reader<'_> {
                 } else if !piece.untidy[cells] {
                     match number::plain(cell, self.plain_mark) {
                         // Long ids keep their text, since as numbers two of them can be the same.
-                        Some(value) if !(value.abs() >= number::EXACT_WHOLE && !cell.contains(['e', 'E'])) => {
+                        Some(value)
+                            if value.abs() < number::EXACT_WHOLE || value.is_nan() || cell.contains(['e', 'E']) =>
+                        {
                             row[cells] = value;
                             has_number |= !value.is_nan();
                         }

@@ -1,12 +1,17 @@
 //! Delimited text, in four stages.
 //!
-//! `sample` splits the first lines; `dialect` picks the delimiter and decimal mark that make
-//! most sense of them; `edges` finds the header and any notes below; `body` reads the rows.
+//! 1. `sample` splits the first lines.
+//! 2. `dialect` picks the delimiter and decimal mark that make most sense of them.
+//! 3. `edges` bounds the rows, by what `header` and `footer` find that does not fit their `shape`.
+//! 4. `body` reads the rows.
 
 mod body;
 mod dialect;
 mod edges;
+mod footer;
+mod header;
 mod sample;
+mod shape;
 mod split;
 
 use std::ops::Range;

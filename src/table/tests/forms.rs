@@ -126,6 +126,11 @@ fn whatever_surrounds_the_table_is_skipped_and_shown() {
 }
 
 #[test]
+fn two_exports_joined_by_a_blank_line_are_one_table() {
+    assert_reads("n,x,y\na,0,1.5\nb,1,1.25\n\nn,x,y\nc,4,7.5\nd,5,7.25\n", ["x", "y"]);
+}
+
+#[test]
 fn a_size_line_is_not_a_row() {
     let rows: String = (0..12).map(|row| format!("{row}.5 {}\n", row * row)).collect();
     assert_eq!(table(format!("12 2\n{rows}")).unwrap().rows(), 12);

@@ -35,7 +35,10 @@ impl App {
             _ => {
                 self.page = None;
                 let reopens = matches!((page, action), (Page::Help, Action::Help) | (Page::Verdict, Action::Verdict));
-                return if reopens || matches!(action, Action::Back | Action::Open) { () } else { self.act(action) };
+                if !reopens && !matches!(action, Action::Back | Action::Open) {
+                    self.act(action);
+                }
+                return;
             }
         };
         self.page = Some((page, top.saturating_add_signed(step).min(view::page_overflow(self, page, body))));

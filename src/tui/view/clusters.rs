@@ -65,7 +65,8 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     match profiles {
         None => inside.placeholder("computing…"),
         Some(profiles) => {
-            let (left, right) = cut_left(inside.area, (inside.area.width * 11 / 20).min(62));
+            let most = if facts::telling_text(study).is_some() { 38 } else { 62 };
+            let (left, right) = cut_left(inside.area, (inside.area.width * 11 / 20).min(most));
             centre(study, &profiles[cluster], &mut inside.part(Rect { width: left.width.saturating_sub(1), ..left }));
             examples(study, clustering, &profiles[cluster], &mut inside.part(right));
         }
@@ -111,13 +112,8 @@ fn examples(study: &Study, clustering: &Clustering, profile: &Profile, canvas: &
         y += 1;
         for &point in points.iter().take(each) {
             let (row, caption) = study.caption(point);
-            let values = || {
-                let mut cells = Vec::new();
-                study.table.for_each_cell(row - 1, 0..study.table.columns.len().min(12), |cell| {
-                    cells.push(clip(cell.trim(), 12))
-                });
-                cells.join(" ")
-            };
+            let columns: Vec<usize> = (0..study.table.columns.len().min(12)).collect();
+            let values = || super::rows::cells_of(&study.table, row - 1, &columns).join(" ");
             let digits = study.table.rows().to_string().len();
             let x = canvas.put(0, y, &format!("{row:>digits$} "), canvas.theme.faint());
             let s = clustering.scores.rank_key(point);

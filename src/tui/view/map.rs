@@ -30,11 +30,16 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let (theme, width) = (canvas.theme, canvas.width().max(1));
     let patches =
         app.answers.find(|answer| if let Answer::Raster(patches) = answer { Some(patches.as_slice()) } else { None });
-    for (at, patch) in patches.unwrap_or_default().iter().enumerate().filter(|(_, patch)| patch.points > 0) {
+    for (at, patch) in
+        patches.unwrap_or_default().iter().enumerate().filter(|(_, patch)| patch.points > 0 || patch.has_unlabelled)
+    {
         let color = clustering.look.colors[patch.cluster as usize];
-        // In a crowded cell there is always some negative row, so it takes a fair share of them to mark it.
-        let (symbol, style) =
-            if 5 * patch.negative >= patch.points { ("×", BOLD) } else { (theme.shape(color), theme.cluster(color)) };
+        let (symbol, style) = match patch.points {
+            0 => (".", theme.faint()),
+            // In a crowded cell there is always some negative row, so it takes a fair share of them to mark it.
+            points if 5 * patch.negative >= points => ("×", BOLD),
+            _ => (theme.shape(color), theme.cluster(color)),
+        };
         canvas.put(at % width, at / width, symbol, style);
     }
     if let Ok(point) = study.features.point_of(app.cursor_row()) {
@@ -60,7 +65,8 @@ fn legend(app: &App, clustering: &Clustering, canvas: &mut Canvas<'_>) {
     if listed.len() < clustering.k() {
         canvas.put(3, y, &format!("and {} more", clustering.k() - listed.len()), theme.faint());
     }
-    canvas.put(1, y + 1, &format!("× {mark}negative s"), PLAIN);
+    let unlabelled = if clustering.partition().left_out() > 0 { "  . no label" } else { " s" };
+    canvas.put(1, y + 1, &format!("× {mark}negative{unlabelled}"), PLAIN);
     canvas.put(1, y + 2, &format!("@ row {}", app.cursor_row() + 1), PLAIN);
     let caption = app.study().and_then(|study| study.caption(study.features.point_of(app.cursor_row()).ok()?).1);
     canvas.put(3, y + 3, &caption.unwrap_or_default(), theme.faint());

@@ -33,7 +33,15 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     }
     let scale = Scale::new(outcome, canvas.height() - 2);
     scale.draw(clustering.scores.mean, &mut canvas);
-    bands.iter().for_each(|band| band.draw(clustering, &scale, &mut canvas));
+    let mut free_from = 0;
+    for band in &bands {
+        band.draw(clustering, &scale, &mut canvas);
+        // Labels that touched would read as one number.
+        if let Some(label) = band.label(clustering).filter(|_| band.left >= free_from) {
+            let style = canvas.theme.cluster(clustering.look.colors[band.cluster]).bold();
+            free_from = 1 + canvas.put(band.left, canvas.height() - 1, &label, style);
+        }
+    }
     if let Some(x) = cursor_column(app, clustering, &bands) {
         canvas.put(x, scale.above, "▲", BOLD);
     }
@@ -129,6 +137,11 @@ impl Band {
                 scale.hang(self.left + column, quantile(0.9999), style, canvas);
             }
         }
+    }
+
+    /// As much of its name and score as fits under it.
+    fn label(&self, clustering: &Clustering) -> Option<String> {
+        let score = &clustering.scores.clusters[self.cluster];
         let (name, weak) = (&clustering.cluster_names[self.cluster], if score.weak { "!" } else { "" });
         let mean = format!("{}{:.2}{weak}", clustering.scores.mark(), score.mean);
         let labels = [
@@ -138,8 +151,7 @@ impl Band {
             name.clone(),
             clip(name, self.width),
         ];
-        let label = labels.into_iter().find(|label| label.width() <= self.width && label != "…").unwrap_or_default();
-        canvas.put(self.left, canvas.height() - 1, &label, style.bold());
+        labels.into_iter().find(|label| label.width() <= self.width && (self.width > 3 || !label.ends_with('…')))
     }
 }
 

@@ -64,7 +64,7 @@ pub fn draw_data(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 }
 
 /// The cells as typed, but for long numbers, which are rounded.
-fn cells_of(table: &Table, row: usize, columns: &[usize]) -> Vec<String> {
+pub fn cells_of(table: &Table, row: usize, columns: &[usize]) -> Vec<String> {
     let mut cells = Vec::new();
     for run in columns.chunk_by(|a, b| a + 1 == *b) {
         table.for_each_cell(row, run[0]..run[0] + run.len(), |cell| {
