@@ -45,10 +45,13 @@ class Explorer:
     def megabytes(self) -> float:
         return int(Path(f"/proc/{self.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
-    def quit(self) -> float:
-        """Seconds from the key until the process is gone."""
+    def end(self, hang_up: bool) -> float:
+        """Seconds from `q`, or from closing the terminal, until the process is gone."""
         began = time.perf_counter()
-        os.write(self.terminal, b"q")
+        if hang_up:
+            os.close(self.terminal)
+        else:
+            os.write(self.terminal, b"q")
         while os.waitpid(self.pid, os.WNOHANG)[0] == 0:
             time.sleep(0.001)
         return time.perf_counter() - began
@@ -94,4 +97,8 @@ def latency(scratch: Path) -> Iterator[list[str]]:
     yield ["change a setting, until the new work shows", duration(time.perf_counter() - began), "100 ms"]
     explorer.until("≈".encode())
     yield ["peak memory after that", f"{explorer.megabytes():,.0f} MB", "1 GB"]
-    yield ["quit", duration(explorer.quit()), "100 ms"]
+    yield ["quit", duration(explorer.end(hang_up=False)), "100 ms"]
+
+    explorer = Explorer(scratch / "million.csv")
+    explorer.until("≈".encode())
+    yield ["lose the terminal", duration(explorer.end(hang_up=True)), "2 s"]

@@ -81,19 +81,22 @@ pub enum Delimiter {
     Tabs,
     /// Any run of spaces and tabs.
     Spaces,
+    /// Two or more spaces, so that a cell can hold single ones.
+    Gaps,
     /// Each line is one cell.
     Lines,
 }
 
 impl Delimiter {
     /// In order of preference, when two read a file equally well.
-    pub const NAMED: [(&str, Self); 7] = [
+    pub const NAMED: [(&str, Self); 8] = [
         ("tab", Self::Byte(b'\t')),
         ("semicolon", Self::Byte(b';')),
         ("pipe", Self::Byte(b'|')),
         ("comma", Self::Byte(b',')),
         ("tabs", Self::Tabs),
         ("space", Self::Spaces),
+        ("gaps", Self::Gaps),
         ("none", Self::Lines),
     ];
 }

@@ -10,7 +10,7 @@ use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::settings::{MAX_K, Metric, Settings};
 use crate::table::Table;
-use crate::words::{quoted, thousands};
+use crate::words::{list, quoted, thousands};
 
 pub struct Study {
     pub table: Arc<Table>,
@@ -68,6 +68,45 @@ impl Study {
         let row = self.features.rows[point] as usize;
         let text = self.features.caption.map(|column| self.table.cell(row, column).trim().to_owned());
         (row + 1, text.filter(|text| !text.is_empty()))
+    }
+
+    /// The choices in reading and in picking features that could be wrong.
+    pub fn doubts(&self) -> Vec<String> {
+        let (columns, features) = (&self.table.columns, &self.features.columns);
+        let named = |wanted: &dyn Fn(usize) -> bool| {
+            list((0..columns.len()).filter(|&at| wanted(at)).map(|at| quoted(&columns[at].name)), 3)
+        };
+        let mut doubts: Vec<String> =
+            self.table.notes.iter().filter(|note| note.doubtful).map(|note| note.text.clone()).collect();
+        if !self.settings.columns.is_empty() {
+            return doubts;
+        }
+        let is_spoiled = |at: usize| {
+            let tally = columns[at].tally;
+            !tally.is_numeric()
+                && tally.numbers > tally.words
+                && !columns[at].attached
+                && !self.settings.labels.contains(&columns[at].name)
+        };
+        let is_like_labels =
+            |at: usize| columns[at].tally.whole && columns[at].tally.min.abs() <= 1.0 && columns[at].tally.max <= 50.0;
+        let has_odd_ones = !self.settings.labels.is_empty()
+            && 2 * features.iter().filter(|&&at| is_like_labels(at)).count() <= features.len();
+        let suspects = [
+            ("not used, for too many cells that are not numbers", named(&is_spoiled), "--columns overrules that"),
+            (
+                "used as features, though they could be labels",
+                named(&|at| has_odd_ones && is_like_labels(at) && features.binary_search(&at).is_ok()),
+                "--ignore keeps them out",
+            ),
+        ];
+        doubts.extend(
+            suspects
+                .iter()
+                .filter(|it| !it.1.is_empty())
+                .map(|(fate, names, remedy)| format!("{fate}: {names}; {remedy}")),
+        );
+        doubts
     }
 
     /// Among numbers, a stray word counts as missing too.

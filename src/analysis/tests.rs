@@ -65,6 +65,15 @@ fn each_finding_appears_when_it_should() {
 }
 
 #[test]
+fn doubtful_choices_of_features_are_raised() {
+    let text =
+        "x,y,dose,mine,theirs\n0.5,1.5,3,a,0\n1.5,2.5,<LOD,a,0\n8.5,9.5,<LOD,b,1\n9.5,8.5,4,b,-1\n9.5,7.5,5,b,1\n";
+    let doubts = study(text, with_labels("mine")).unwrap().doubts();
+    assert!(doubts[0].contains("not numbers: `dose`") && doubts[1].contains("could be labels: `theirs`"), "{doubts:?}");
+    assert!(study(PENGUINS, with_labels("species")).unwrap().doubts().is_empty());
+}
+
+#[test]
 fn hopeless_requests_are_refused() {
     assert_refused(analyse("x,y\n2,3\n2,3\n2,3\n", Settings::default()), "identical");
     assert_refused(analyse(&line(&[1, 2, 9]), with_ks([7])), "k can be 2 to 3");

@@ -124,6 +124,13 @@ fn tiny_cluster(study: &Study, best: &Clustering) -> Option<String> {
     named.extend((rows > 5).then(|| format!("{} more", thousands(rows - 5))));
     let (named, title) = (list(named, 6), best.title());
     Some(match (rows, tiny.len() + 1 == partition.k()) {
+        (1, _)
+            if partition.cluster_of(0).is_some_and(is_tiny)
+                && study.features.rows[0] == 0
+                && study.table.could_have_header() =>
+        {
+            format!("{title} splits off row 1; if that is the header, pass --header yes.")
+        }
         (1, true) => format!("{title} wins by splitting off row {named}; leave it out to see the rest."),
         (_, true) => format!("{title} wins by splitting off rows {named}; leave them out to see the rest."),
         (1, false) => format!("{title} puts row {named} in a cluster of its own."),

@@ -71,7 +71,7 @@ pub struct Flags {
     /// More columns for the same rows, such as texts or labels beside a matrix; never features
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reading")]
     attach: Option<PathBuf>,
-    /// comma, semicolon, tab, pipe, space, tabs (runs of them), none, or one character
+    /// comma, semicolon, tab, pipe, space, tabs (runs of them), gaps (two or more spaces), none, or one character
     #[arg(long, value_parser = parse_delimiter, help_heading = "Reading")]
     delimiter: Option<Delimiter>,
     /// The decimal mark
@@ -204,7 +204,7 @@ fn parse_delimiter(text: &str) -> Result<Delimiter, String> {
         (_, b" " | b"spaces" | b"whitespace") => Ok(Delimiter::Spaces),
         (_, br"\t") => Ok(Delimiter::Byte(b'\t')),
         (_, &[byte]) if !b"\"\r\n".contains(&byte) => Ok(Delimiter::Byte(byte)),
-        _ => Err("give one ASCII character, or comma, semicolon, tab, pipe, space, tabs or none".to_owned()),
+        _ => Err("give one ASCII character, or comma, semicolon, tab, pipe, space, tabs, gaps or none".to_owned()),
     }
 }
 

@@ -7,13 +7,16 @@ use crate::table::Table;
 /// What an export adds to each row.
 pub const RESULT_COLUMNS: [&str; 5] = ["cluster", "neighbor", "silhouette_a", "silhouette_b", "silhouette_s"];
 
-const IDS: [&str; 14] =
-    ["id", "no", "nr", "number", "code", "key", "uuid", "zip", "zipcode", "postcode", "phone", "sku", "sno", "#"];
+const IDS: [&str; 16] = [
+    "id", "no", "nr", "number", "code", "key", "uuid", "zip", "zipcode", "postcode", "phone", "sku", "sno", "ip",
+    "fips", "#",
+];
 /// Owners of an id that people write as one word, as in `userid`.
 const OWNERS: [&str; 12] =
     ["user", "customer", "cust", "client", "row", "item", "order", "product", "patient", "sample", "subject", "movie"];
-const INDEXES: [&str; 8] = ["rownames", "rowname", "row names", "row", "index", "idx", "unnamed 0", "index level 0"];
-const CLASSES: [&str; 20] = [
+const INDEXES: [&str; 9] =
+    ["rownames", "rowname", "row names", "row", "index", "idx", "unnamed 0", "index level 0", "level 0"];
+const CLASSES: [&str; 24] = [
     "class",
     "classes",
     "label",
@@ -31,6 +34,10 @@ const CLASSES: [&str; 20] = [
     "dbscan",
     "hdbscan",
     "leiden",
+    "gmm",
+    "ward",
+    "agglomerative",
+    "optics",
     "louvain",
     "prediction",
     "pred",
@@ -73,7 +80,12 @@ impl Words {
     }
 
     pub fn names_an_id(&self) -> bool {
-        IDS.contains(&self.last()) || self.last().strip_suffix("id").is_some_and(|owner| OWNERS.contains(&owner))
+        let is_joined = self.last().strip_suffix("id").is_some_and(|owner| OWNERS.contains(&owner))
+            || self.last().ends_with("nummer");
+        // `lines of code` is a count.
+        (IDS.contains(&self.last()) && !self.has_any(&["of", "per"]))
+            || is_joined
+            || self.0.first().is_some_and(|first| first == "id")
     }
 
     pub fn names_an_index(&self) -> bool {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::names::{self, Words};
 use crate::error::{Error, Result, refuse};
 use crate::settings::{Metric, Settings};
-use crate::table::{Column, Table, number};
+use crate::table::{Column, Declared, Table, number};
 use crate::words::{count, list, percent, quoted};
 
 const MOST_CATEGORIES: usize = 100;
@@ -125,6 +125,8 @@ fn guess(table: &Table, at: usize, metric: Metric) -> Assignment {
     }
     let is_unnamed = column.heading.as_ref().is_some_and(|heading| heading.trim().is_empty());
     match tally.whole {
+        _ if column.declared == Some(Declared::Index) => assign(Role::Id, "the file marks it as its index"),
+        _ if column.declared == Some(Declared::Category) => assign(Role::Category, "the file marks it as a category"),
         // Under cosine a constant still changes the angles.
         _ if tally.min == tally.max && metric != Metric::Cosine => assign(Role::Constant, "it has only one value"),
         true if words.names_an_id() => assign(Role::Id, "whole numbers, named like an id"),
@@ -143,18 +145,21 @@ fn guess(table: &Table, at: usize, metric: Metric) -> Assignment {
     }
 }
 
-/// Whether the column goes up by one from row to row.
+/// Whether the column goes up by one from row to row, or would if it were sorted.
 pub fn counts_rows(table: &Table, at: usize) -> bool {
-    at < table.numbers.ncols() && {
-        let values = table.numbers.column(at);
-        let present = || values.iter().enumerate().filter(|(_, value)| !value.is_nan());
-        // A few skips, as deleted rows leave, do not make it a measurement.
-        let mut skips = 0;
-        present().zip(present().skip(1)).all(|((row, value), (next_row, next))| {
-            skips += usize::from(next - value != (next_row - row) as f64);
-            next > value && skips <= table.rows() / 10
-        })
+    let tally = table.columns[at].tally;
+    if at >= table.numbers.ncols() || !tally.whole {
+        return false;
     }
+    let values = table.numbers.column(at);
+    let present = || values.iter().filter(|value| !value.is_nan());
+    if tally.max - tally.min + 1.0 == tally.numbers as f64 {
+        let mut seen = vec![false; tally.numbers];
+        return present().all(|value| !std::mem::replace(&mut seen[(value - tally.min) as usize], true));
+    }
+    // Some skips, as deleted rows leave, do not make it a measurement.
+    let steps = || present().zip(present().skip(1)).map(|(value, next)| next - value);
+    steps().all(|step| step > 0.0) && 4 * steps().filter(|&step| step > 1.0).count() <= tally.numbers
 }
 
 /// Headerless benchmark files often carry their classes first or last, as 1 1 … 2 2 … 3 3.

@@ -27,11 +27,35 @@ fn whole_numbers_go_by_their_name() {
     for (role, names) in [
         (
             "id",
-            &["id", "customerID", "S.No", "order_number", "Zip Code", "userid", "rownames", "index", "", "Unnamed: 0"]
-                [..],
+            &[
+                "id",
+                "customerID",
+                "S.No",
+                "order_number",
+                "Zip Code",
+                "userid",
+                "id_client",
+                "Kundennummer",
+                "rownames",
+                "index",
+                "",
+                "Unnamed: 0",
+            ][..],
         ),
         ("category", &["Class", "true_label", "kmeans_3", "cluster_k4"]),
-        ("feature", &["acid", "paid", "number_of_rooms", "class_size", "n_clusters", "years", "body mass index"]),
+        (
+            "feature",
+            &[
+                "acid",
+                "lines of code",
+                "paid",
+                "number_of_rooms",
+                "class_size",
+                "n_clusters",
+                "years",
+                "body mass index",
+            ],
+        ),
     ] {
         for name in names {
             assert_eq!(role_of(name, 8, |row| (row * row * 13 % 101).to_string()), role, "{name}");
@@ -43,6 +67,8 @@ fn whole_numbers_go_by_their_name() {
 #[test]
 fn a_first_column_that_counts_is_an_id_from_thirty_rows() {
     assert_eq!([29, 30].map(|rows| role_of("n", rows, |row| (row + 1).to_string())), ["feature", "id"]);
+    assert_eq!(role_of("n", 40, |row| (row * 7 % 40 + 1).to_string()), "id");
+    assert_eq!(role_of("n", 40, |row| (row + row / 8).to_string()), "id");
     assert_eq!(role_of("n", 40, |row| (row * row).to_string()), "feature");
 }
 

@@ -37,9 +37,8 @@ pub fn verdict(outcome: &Outcome) -> Vec<String> {
         .collect()
 }
 
-/// The choices in reading that could be wrong.
 pub fn doubts(study: &Study) -> impl Iterator<Item = String> {
-    study.table.notes.iter().filter(|note| note.doubtful).map(|note| sentence(&note.text))
+    study.doubts().into_iter().map(|doubt| sentence(&doubt))
 }
 
 /// How the file was read and what that cost, a sentence each.
@@ -172,7 +171,13 @@ pub fn clusters(study: &Study, clustering: &Clustering, profiles: &[Profile], cl
             score.describe(),
             if score.weak { "weak" } else { "" }.to_owned(),
             clustering.cluster_names[score.leans_toward.0].clone(),
-            typical.unwrap_or_else(|| traits.join(", ")),
+            typical.unwrap_or_else(|| {
+                if traits.is_empty() && !profiles.is_empty() {
+                    "near the overall mean".to_owned()
+                } else {
+                    traits.join(", ")
+                }
+            }),
         ]
     };
     Grid::new(

@@ -44,8 +44,14 @@ fn input(study: &Study) -> Value {
             "variance_share": study.variance_share(at),
         })
     };
-    let notes: Vec<String> =
-        table.notes.iter().map(|note| note.text.clone()).chain(study.features.losses.clone()).collect();
+    let notes: Vec<String> = table
+        .notes
+        .iter()
+        .filter(|note| !note.doubtful)
+        .map(|note| note.text.clone())
+        .chain(study.doubts())
+        .chain(study.features.losses.clone())
+        .collect();
     json!({
         "name": table.name,
         "format": table.format,

@@ -9,15 +9,31 @@ pub struct Column {
     /// As the file had it; `None` if the file has no header.
     pub heading: Option<String>,
     pub attached: bool,
+    pub declared: Option<Declared>,
     /// Kept unless every cell is a plain number or missing.
     pub texts: Option<Texts>,
     pub single_precision: bool,
     pub tally: Tally,
 }
 
+/// What the file itself says that a column is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Declared {
+    Index,
+    Category,
+}
+
 impl Column {
     pub fn new(heading: Option<String>, texts: Option<Texts>) -> Self {
-        Self { name: String::new(), heading, attached: false, texts, single_precision: false, tally: Tally::EMPTY }
+        Self {
+            name: String::new(),
+            heading,
+            attached: false,
+            declared: None,
+            texts,
+            single_precision: false,
+            tally: Tally::EMPTY,
+        }
     }
 }
 

@@ -25,7 +25,7 @@ use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
 use crate::settings::{Input, ReadOptions, Source, name_of};
 use crate::words::quoted;
-pub use column::Column;
+pub use column::{Column, Declared};
 use draft::Draft;
 pub use limits::MAX_ROWS;
 
@@ -99,6 +99,11 @@ impl Table {
             table.format += ", gzipped";
         }
         Ok(table)
+    }
+
+    /// Whether it is text whose first line was taken as data.
+    pub fn could_have_header(&self) -> bool {
+        self.typed.is_some() && self.columns[0].heading.is_none()
     }
 
     pub fn rows(&self) -> usize {

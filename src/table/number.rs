@@ -117,6 +117,10 @@ pub fn read(cell: &str, mark: Decimal) -> Option<Reading<'_>> {
             rest = bare.or(rest.strip_suffix(['%', '％'])).unwrap_or(rest).trim();
         }
     }
+    if rest.is_empty() && minuses == 1 && cell.contains(['$', '€', '£', '¥']) {
+        // How accounting formats write zero.
+        return Some(Reading { value: 0.0, unit: "" });
+    }
     let digits = rest.trim_end_matches(|character: char| character.is_alphabetic() || "°/²³".contains(character));
     let unit = &rest[digits.len()..];
     let is_unit =

@@ -1,5 +1,7 @@
 //! Parquet files. A list of floats in each row is one vector, and becomes a column for each place.
 
+use std::collections::HashMap;
+
 use bytes::Bytes;
 use ndarray::Array2;
 use parquet::basic::{ConvertedType, LogicalType, Type};
@@ -13,7 +15,7 @@ use rayon::prelude::*;
 
 use super::column::Texts;
 use super::number::EXACT_WHOLE;
-use super::{Column, Draft, limits};
+use super::{Column, Declared, Draft, limits};
 use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
 use crate::words::quoted;
@@ -46,7 +48,21 @@ pub fn read(bytes: Vec<u8>, progress: &Progress) -> Result<Draft> {
         }
     });
     let numbers = Array2::from_shape_vec((rows, width), numbers).map_err(|error| Error::Data(error.to_string()))?;
-    Ok(Draft::binary("Parquet".to_owned(), decoded.into_iter().flat_map(|leaf| leaf.columns).collect(), numbers))
+    let mut columns: Vec<Column> = decoded.into_iter().flat_map(|leaf| leaf.columns).collect();
+    let declared = declared_by_pandas(&file).unwrap_or_default();
+    columns
+        .iter_mut()
+        .for_each(|column| column.declared = column.heading.as_ref().and_then(|name| declared.get(name)).copied());
+    Ok(Draft::binary("Parquet".to_owned(), columns, numbers))
+}
+
+fn declared_by_pandas(file: &SerializedFileReader<Bytes>) -> Option<HashMap<String, Declared>> {
+    let entry = file.metadata().file_metadata().key_value_metadata()?.iter().find(|entry| entry.key == "pandas")?;
+    let about: serde_json::Value = serde_json::from_str(entry.value.as_ref()?).ok()?;
+    let categories = about["columns"].as_array()?.iter().filter(|column| column["pandas_type"] == "categorical");
+    let categories = categories.map(|column| (&column["field_name"], Declared::Category));
+    let indexes = about["index_columns"].as_array()?.iter().map(|name| (name, Declared::Index));
+    Some(categories.chain(indexes).filter_map(|(name, declared)| Some((name.as_str()?.to_owned(), declared))).collect())
 }
 
 struct Decoded {

@@ -48,7 +48,13 @@ pub fn read(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<
     let Some((name, sheet)) = best else { refuse!("the workbook is empty: it has no visible sheet") };
 
     let options = ReadOptions { delimiter: Some(Delimiter::Byte(b',')), ..options.clone() };
-    let mut draft = delimited::read(sheet.into_csv()?, &options, progress)?;
+    let mut draft = delimited::read(sheet.into_csv()?, &options, progress).map_err(|error| match error {
+        Error::Data(fault) if fault.contains("past the table") => {
+            let fault = fault.rsplit_once(';').map_or("", |(fault, _)| fault).replacen("line", "row", 1);
+            Error::Data(format!("in sheet {}, {fault}; clear the cells beside the table", quoted(name)))
+        }
+        other => other,
+    })?;
     draft.format = format!("Excel sheet {}", quoted(name));
     if sheets.len() > 1 && options.sheet.is_none() {
         let others = list(names().filter(|other| *other != name).map(|other| quoted(other)), 5);

@@ -7,7 +7,7 @@ use rustix::process::Signal;
 use crate::pty::{LEFT, Pty, RIGHT};
 use crate::{files_in, folder_with_rows};
 
-/// Enough rows for the exact pass to outlast any test.
+/// Enough rows for the exact pass, on one thread, to outlast any test.
 const BUSY: usize = 400_000;
 
 #[test]
@@ -15,9 +15,11 @@ fn a_hang_up_ends_the_process_busy_or_idle_with_or_without_sighup() {
     for (rows, sign) in [(90, "Best k is"), (BUSY, "%")] {
         let folder = folder_with_rows(rows);
         for controlling in [true, false] {
-            let mut pty = Pty::start(folder.path(), "exec silhouette data.csv", controlling);
+            let mut pty = Pty::start(folder.path(), "exec silhouette data.csv --threads 1", controlling);
             pty.wait_for(sign).hang_up();
+            let began = Instant::now();
             assert_eq!(pty.wait_for_exit(), 129);
+            assert!(began.elapsed() < Duration::from_secs(2));
         }
     }
 }
@@ -39,7 +41,7 @@ fn a_hang_up_during_an_export_leaves_no_file() {
 fn ctrl_c_sigterm_and_errors_restore_the_terminal() {
     let folder = folder_with_rows(BUSY);
     let busy = || {
-        let mut pty = Pty::run(folder.path(), "exec silhouette data.csv");
+        let mut pty = Pty::run(folder.path(), "exec silhouette data.csv --threads 1");
         pty.wait_for("%");
         pty
     };
@@ -115,7 +117,7 @@ fn keys_that_pile_up_are_drawn_once_rather_than_one_by_one() {
 #[test]
 fn progress_is_redrawn_a_few_times_a_second_at_most() {
     let folder = folder_with_rows(BUSY);
-    let mut pty = Pty::run(folder.path(), "exec silhouette data.csv -k 2");
+    let mut pty = Pty::run(folder.path(), "exec silhouette data.csv -k 2 --threads 1");
     pty.wait_for("k = 2 · mean ≈").wait_for("left").received.clear();
     let began = Instant::now();
     pty.wait_until("two seconds", |_| began.elapsed() > Duration::from_secs(2));

@@ -10,9 +10,9 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::edges::Edges;
-use super::sample::Record;
+use super::sample::{Kind, Record};
 use super::split::{self, Fault, Splitter, line_number};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
 use crate::settings::{Decimal, Delimiter};
 use crate::table::column::{Column, Texts};
@@ -176,6 +176,9 @@ impl Reader<'_> {
                 at = split::next_line(text, at);
                 continue;
             }
+            if !has_number {
+                self.check_for_second_table(at)?;
+            }
             let next = self.check(at, next, cells, extra)?;
             row[cells.min(width)..].fill(f64::NAN);
             piece.starts.push(std::mem::replace(&mut at, next));
@@ -229,12 +232,28 @@ impl Reader<'_> {
                 )
             }
             // Without delimiters of their own, there is no telling which cells are missing.
-            _ if cells < width && matches!(self.delimiter, Delimiter::Spaces | Delimiter::Tabs) => {
+            _ if cells < width && matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps | Delimiter::Tabs) => {
                 format!("has {} for {}; write NA for a missing one", count(cells, "value"), count(width, "column"))
             }
             (Ok(next), None) => return Ok(next),
         };
         Err(Error::Data(format!("line {} {fault}", line_number(self.text, at))))
+    }
+
+    /// After a blank line, words where the numbers go begin another table, whose rows must not join these.
+    fn check_for_second_table(&self, at: usize) -> Result<()> {
+        if split::follows_blank(&self.text[self.edges.body.start..at]) {
+            let record = Record::at(self.text, at, self.delimiter);
+            let mut kinds =
+                record.kinds.iter().zip(&self.edges.numeric).filter(|(_, numeric)| **numeric).map(|(kind, _)| *kind);
+            let is_wordy = kinds.clone().any(|kind| kind == Kind::Text)
+                && kinds.all(|kind| matches!(kind, Kind::Text | Kind::Blank));
+            if is_wordy && record.filled() > 1 {
+                let line = line_number(self.text, at);
+                refuse!("line {line} begins a second table; remove it, or pass --skip {} to read that one", line - 1);
+            }
+        }
+        Ok(())
     }
 
     fn collect_texts(&self, pieces: &[Piece], untidy: &[bool]) -> Result<Vec<Texts>> {

@@ -14,22 +14,37 @@ pub fn delimiter(text: &str, start: usize) -> Delimiter {
     let occurs = |delimiter: &Delimiter| match *delimiter {
         Delimiter::Byte(byte) => seen.contains(&byte),
         Delimiter::Tabs => seen.contains(&b'\t'),
-        Delimiter::Spaces => seen.contains(&b' '),
+        Delimiter::Spaces | Delimiter::Gaps => seen.contains(&b' '),
         Delimiter::Lines => false,
     };
-    let mut best = (Delimiter::Lines, 0.0, 0.6 * WORTH_OF_EVEN_ROWS);
+    let mut best = Reading { delimiter: Delimiter::Lines, width: 1, evenness: 0.0, worth: 0.6 * WORTH_OF_EVEN_ROWS };
     for delimiter in Delimiter::NAMED.into_iter().map(|named| named.1).filter(occurs) {
         let sample = Sample::new(text, start, delimiter);
         let evenness = share(sample.uncommented(), |record| sample.width > 1 && record.cells.len() == sample.width);
         // Spaces also occur inside cells, so they must do clearly better than a real delimiter.
-        let trust = if delimiter == Delimiter::Spaces { 0.75 } else { 1.0 };
+        let trust = if matches!(delimiter, Delimiter::Spaces | Delimiter::Gaps) { 0.75 } else { 1.0 };
         let worth = trust * evenness * (WORTH_OF_EVEN_ROWS + numeric_share(&sample));
-        // An empty cell between two tabs is a cell, unless that leaves the rows ragged.
-        if worth > best.2 + 1e-9 && (delimiter != Delimiter::Tabs || evenness > best.1) {
-            best = (delimiter, evenness, worth);
+        let is_better = match delimiter {
+            // An empty cell between two tabs is a cell, unless that leaves the rows ragged.
+            Delimiter::Tabs => worth > best.worth && evenness > best.evenness,
+            Delimiter::Gaps if best.delimiter == Delimiter::Spaces => {
+                evenness > best.evenness && sample.width >= best.width - usize::from(best.evenness < 0.8)
+            }
+            _ => worth > best.worth + 1e-9,
+        };
+        if is_better {
+            best = Reading { delimiter, width: sample.width, evenness, worth };
         }
     }
-    if is_one_column(&lines, best.0, best.1) { Delimiter::Lines } else { best.0 }
+    if is_one_column(&lines, best.delimiter, best.evenness) { Delimiter::Lines } else { best.delimiter }
+}
+
+struct Reading {
+    delimiter: Delimiter,
+    width: usize,
+    /// The share of the rows that have that width.
+    evenness: f64,
+    worth: f64,
 }
 
 fn share<'a>(records: impl Iterator<Item = &'a Record> + Clone, holds: impl Fn(&Record) -> bool) -> f64 {
@@ -83,7 +98,7 @@ pub fn describe(delimiter: Delimiter, mark: Mark, has_header: bool) -> String {
     let shape = match delimiter {
         Delimiter::Byte(_) => format!("{delimiter}-separated text"),
         Delimiter::Tabs => "text aligned with tabs".to_owned(),
-        Delimiter::Spaces => "text aligned with spaces".to_owned(),
+        Delimiter::Spaces | Delimiter::Gaps => "text aligned with spaces".to_owned(),
         Delimiter::Lines => "one column of text".to_owned(),
     };
     let commas = matches!(mark, Mark::Given(Decimal::Comma) | Mark::Seen(Decimal::Comma));

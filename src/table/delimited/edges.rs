@@ -12,6 +12,8 @@ use crate::words::{count, quoted};
 pub struct Edges {
     pub header: Option<Header>,
     pub width: usize,
+    /// Which columns are mostly numbers in the first rows.
+    pub numeric: Vec<bool>,
     pub body: Range<usize>,
     pub notes: Vec<String>,
 }
@@ -56,6 +58,12 @@ impl Edges {
         note(after_bom(text)..start_of(header.unwrap_or(first_row)).max(start), "above the table");
         note(header.map_or(top, |at| records[at].end)..top, "under the header");
         note(end..text.len(), "below the table");
+        if let Some(names) =
+            header.map(|at| &records[at]).filter(|names| shape.is_data(names) && options.header.is_none())
+        {
+            let line = line_number(text, names.start);
+            notes.push(format!("the numbers in line {line} were taken as names; --header no reads them as data"));
+        }
 
         let rows = || records.iter().skip(first_row).filter(|record| !record.is_comment && record.start < end);
         let reach = most_common(rows().map(Record::reach)).unwrap_or(0);
@@ -66,7 +74,7 @@ impl Edges {
         let regular = rows().filter(|row| row.cells.len() <= sample.width);
         let width =
             header.as_ref().map_or_else(|| regular.map(Record::reach).max().unwrap_or(0), |header| header.names.len());
-        Self { header, width: width.max(1), body: top..end, notes }
+        Self { header, width: width.max(1), numeric: shape.numeric, body: top..end, notes }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Notes below the table.
 
-use super::sample::Record;
+use super::sample::{Kind, Record};
 use super::shape::{MARGIN, Shape};
 use super::split;
 
@@ -17,9 +17,7 @@ impl Shape<'_> {
                 break;
             }
             let record = Record::at(text, start, self.sample.delimiter);
-            let before = text[top..start].strip_suffix("\r\n").unwrap_or(&text[top..start - 1]);
-            let follows_blank =
-                !before.rsplit(['\n', '\r']).next().is_some_and(|line| line.contains(char::is_alphanumeric));
+            let follows_blank = split::follows_blank(&text[top..start]);
             if record.is_broken
                 || !(record.is_comment || record.is_blank() || self.is_note(&record, line, follows_blank))
             {
@@ -40,7 +38,7 @@ impl Shape<'_> {
             || lead.starts_with(['*', '©', '('])
             || line.split(' ').count() > 3;
         let cites = ["source", "note"].iter().any(|word| lead.starts_with(word)) && lead.contains(':');
-        (record.has_text() || words > 0)
+        (record.has_text() || record.kinds[0] == Kind::Measure)
             && ((cites && (odd || words > 0))
                 || (odd && (words > numbers || follows_blank && numbers <= 1))
                 || (numbers == 0 && (prose && (odd || words > 0) || ragged && record.filled() == 1)))

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::numbered;
 use super::sample::{Kind, Record};
 use super::shape::{MARGIN, Shape};
 use crate::settings::Delimiter;
@@ -48,16 +49,21 @@ impl Shape<'_> {
             }
             at += 1;
         }
+        let is_numbered =
+            || numbered::are_names(&records[at], &records[at + 1..], self.numbers_and_words(&records[at]).1 > 0);
         let outdone = |header: usize| records[header].filled() < records[at].filled() && header + 1 == at;
         match header {
-            _ if at < records.len() && header.is_none_or(outdone) && self.has_numbers_as_names(at) => {
-                (Some(at), at + 1)
-            }
+            _ if at < records.len() && header.is_none_or(outdone) && is_numbered() => (Some(at), at + 1),
             Some(header) if records[header].is_comment && header + 1 != at => (None, at),
             Some(header) => {
                 // Units, or the second line of a header, have words and no numbers where the numbers go.
-                let is_subheading = |record: &&Record| matches!(self.numbers_and_words(record), (0, 1..));
-                (Some(header), header + 1 + records[header + 1..at].iter().take(2).take_while(is_subheading).count())
+                // After one, pandas puts the name of its index on a line of its own.
+                let is_subheading = |(line, record): &(usize, &Record)| match self.numbers_and_words(record) {
+                    (0, 0) => *line > 0 && record.reach() == 1,
+                    (numbers, _) => numbers == 0,
+                };
+                let subheadings = records[header + 1..at].iter().take(3).enumerate().take_while(is_subheading);
+                (Some(header), header + 1 + subheadings.count())
             }
             None => {
                 // Rows with every value missing are rows all the same.
@@ -113,41 +119,5 @@ impl Shape<'_> {
             && (columns == width || columns + 1.0 == width)
             && rows >= 10.0
             && rows == lines() as f64
-    }
-
-    /// Whether a first row of numbers is really names, such as years, 0 1 2 or wavelengths.
-    fn has_numbers_as_names(&self, at: usize) -> bool {
-        let (record, below) = (&self.sample.records[at], &self.sample.records[at + 1..]);
-        let number_in = |record: &Record, column: usize| match record.kinds.get(column) {
-            Some(&Kind::Number(value)) => Some(value),
-            _ => None,
-        };
-        let names: Vec<(usize, f64)> =
-            (0..record.kinds.len()).filter_map(|column| Some((column, number_in(record, column)?))).collect();
-        let steps: Vec<f64> = names.windows(2).map(|pair| pair[1].1 - pair[0].1).collect();
-        if steps.is_empty() || !(steps.iter().all(|&step| step > 0.0) || steps.iter().all(|&step| step < 0.0)) {
-            return false;
-        }
-        let out_of_place = |&&(column, name): &&(usize, f64)| {
-            let values = || below.iter().filter_map(|row| number_in(row, column));
-            let (low, high) = values()
-                .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
-            let typed_whole = |record: &Record| record.cells.get(column).is_some_and(|cell| !cell.contains(['.', ',']));
-            name < 2.0 * low - high
-                || name > 2.0 * high - low
-                || (typed_whole(record) && !below.iter().any(typed_whole))
-        };
-        let strange = below.len() > 2 && 2 * names.iter().filter(out_of_place).count() > names.len();
-        let even = steps.iter().all(|step| (step / steps[0] - 1.0).abs() < 0.02);
-        let counts = even && steps[0] == 1.0 && (names[0].1 == 0.0 || names[0].1 == 1.0);
-        let is_year = |value: f64| value.fract() == 0.0 && (1800.0..2200.0).contains(&value);
-        let years = names.iter().all(|name| is_year(name.1))
-            && !below.iter().all(|row| number_in(row, names[0].0).is_none_or(is_year));
-        let marked = self.numbers_and_words(record).1 > 0
-            || (record.kinds[0] == Kind::Blank && below.iter().all(|row| row.kinds[0] != Kind::Blank));
-        let unlike_next = below.first().is_none_or(|next| next.cells != record.cells);
-        (years && (strange || steps.iter().all(|step| step.abs() <= 10.0)))
-            || (counts && unlike_next && (strange || marked || names.len() >= 5))
-            || (strange && (marked || (even && names.len() >= 3) || names.len() >= 8))
     }
 }

@@ -10,11 +10,10 @@ mod dialect;
 mod edges;
 mod footer;
 mod header;
+mod numbered;
 mod sample;
 mod shape;
 mod split;
-
-use std::ops::Range;
 
 use super::{Draft, Note, limits};
 use crate::error::{Error, Result, refuse};
@@ -81,7 +80,7 @@ impl Typed {
         split::line_number(&self.text, self.starts[row])
     }
 
-    pub fn keep(&mut self, rows: Range<usize>) {
-        self.starts = self.starts[rows].to_vec();
+    pub fn keep(&mut self, rows: &[usize]) {
+        self.starts = rows.iter().map(|&row| self.starts[row]).collect();
     }
 }

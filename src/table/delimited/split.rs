@@ -33,7 +33,8 @@ impl Splitter {
     #[inline]
     pub fn split(self, text: &str, start: usize, mut each: impl FnMut(&str)) -> Result<usize, Fault> {
         let rest = &text[start..];
-        let end = memchr3(b'\n', b'\r', b'"', rest.as_bytes()).unwrap_or(rest.len());
+        let quote = if self.delimiter == Delimiter::Gaps { b'\n' } else { b'"' };
+        let end = memchr3(b'\n', b'\r', quote, rest.as_bytes()).unwrap_or(rest.len());
         if rest.as_bytes().get(end) == Some(&b'"') {
             return self.split_quoted(text, start, &mut each);
         }
@@ -52,6 +53,7 @@ impl Splitter {
             }
             Delimiter::Tabs => line.split('\t').filter(|cell| !cell.is_empty()).for_each(each),
             Delimiter::Spaces => line.split_ascii_whitespace().for_each(each),
+            Delimiter::Gaps => line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).for_each(each),
             Delimiter::Lines => each(line),
         }
         Ok(past_line_end(text, start + end))
@@ -61,7 +63,7 @@ impl Splitter {
         let (byte, padding): (u8, &[char]) = match self.delimiter {
             Delimiter::Byte(byte) => (byte, &[]),
             Delimiter::Tabs => (b'\t', &['\t']),
-            Delimiter::Spaces => (b' ', &[' ', '\t']),
+            Delimiter::Spaces | Delimiter::Gaps => (b' ', &[' ', '\t']),
             // No UTF-8 text has this byte.
             Delimiter::Lines => (0xff, &[]),
         };
@@ -145,6 +147,14 @@ pub fn line_at(text: &str, start: usize) -> &str {
 /// Where the line after the one that holds byte `at` begins.
 pub fn next_line(text: &str, at: usize) -> usize {
     memchr2(b'\n', b'\r', &text.as_bytes()[at..]).map_or(text.len(), |end| past_line_end(text, at + end))
+}
+
+/// Whether the last line of this text, which ends where a line does, has nothing to say.
+pub fn follows_blank(above: &str) -> bool {
+    let ended = above.strip_suffix("\r\n").or(above.strip_suffix(['\n', '\r']));
+    ended.is_some_and(|above| {
+        !above.chars().rev().take_while(|end| !matches!(end, '\n' | '\r')).any(char::is_alphanumeric)
+    })
 }
 
 pub fn count_line_ends(text: &str) -> usize {

@@ -14,7 +14,7 @@ use super::{names, notes, values};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::settings::{Input, ReadOptions, Source};
-use crate::table::Table;
+use crate::table::{Declared, Table};
 use crate::testing::{assert_refused, table};
 
 pub fn npy(array: &impl WriteNpyExt) -> Vec<u8> {
@@ -63,6 +63,8 @@ fn write_parquet(fields: &str, codec: Compression, groups: usize, fill: impl Fn(
         fill(&mut group);
         group.close().unwrap();
     }
+    let pandas = r#"{"index_columns": ["key"], "columns": [{"field_name": "name", "pandas_type": "categorical"}]}"#;
+    file.append_key_value_metadata(parquet::file::metadata::KeyValue::new("pandas".to_owned(), pandas.to_owned()));
     file.close().unwrap();
     bytes
 }
@@ -91,6 +93,10 @@ fn parquet_with_each_codec_and_a_vector_column() {
         let read = table(mixed_parquet(codec)).unwrap();
         assert_eq!(names(&read), ["x", "key", "name", "day", "v[1]", "v[2]"]);
         assert_eq!(values(&read, "x"), [None, Some(1.5), None, Some(1.5)]);
+        assert_eq!(
+            [0, 1, 2].map(|at| read.columns[at].declared),
+            [None, Some(Declared::Index), Some(Declared::Category)]
+        );
         assert_eq!(values(&read, "v[2]"), [Some(0.25), None, Some(0.25), None]);
         assert_eq!([read.cell(2, 1), read.cell(3, 2), read.cell(3, 3)], ["9007199254740993", "bo", "1971-01-01"]);
     }

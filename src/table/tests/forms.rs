@@ -114,8 +114,8 @@ fn whatever_surrounds_the_table_is_skipped_and_shown() {
         ("x,y\nmm,kg\n", "", "1 line under the header skipped, from line 2"),
         ("x,y\n", "\nSource: the survey, 2020\n", "1 line below the table skipped, from line 7"),
         ("x,y\n", "(4 rows)\n", "1 line below"),
-        ("x,y\n", "10,17.5\n", "line 6 sums up"),
-        ("x,y\n", "Total,17.5\n", "line 6 (`Total`) sums up"),
+        ("x,y\n", "10,17.5\n", "line 6 looks like a total"),
+        ("x,y\n", "Total,17.5\n", "line 6 (`Total`) looks like a total"),
         ("x,y\n,\n", "", "1 blank row skipped, from line 2"),
     ] {
         let table = assert_reads(format!("{above}{rows}{below}"), ["x", "y"]);
@@ -150,6 +150,52 @@ fn totals_go_and_lookalikes_stay() {
     for last in ["Max,3,2", "Total Recall,3,2", "e,10,3", "Zimbabwe,,"] {
         assert_eq!(table(format!("n,x,y\n{rows}{last}\n")).unwrap().rows(), 5, "{last}");
     }
+}
+
+#[test]
+fn subtotals_go_too() {
+    let text =
+        "n,x,y\na,0,1.5\nb,1,1.25\nNorth Total,1,2.75\nc,4,7.5\nd,5,7.25\nSubtotal,9,14.75\nGrand Total,10,17.5\n";
+    assert!(
+        notes(&assert_reads(text, ["x", "y"]))
+            .starts_with("line 4 (`North Total`) and line 7 (`Subtotal`) look like totals")
+    );
+}
+
+#[test]
+fn what_programs_print() {
+    assert_reads(
+        " n | x | y \n---+---+-----\n a | 0 | 1.5\n b | 1 | 1.25\n c | 4 | 7.5\n d | 5 | 7.25\n(4 rows)\n\n",
+        ["x", "y"],
+    );
+    assert_reads(",x,y\n,mean,sum\nname,,\na,0,1.5\nb,1,1.25\nc,4,7.5\nd,5,7.25\n", ["x", "y"]);
+    assert_reads(
+        "city       x  mean y\nNew York   0     1.5\nOhio       1    1.25\nUtah       4     7.5\nIowa       5    7.25\n",
+        ["x", "mean y"],
+    );
+    assert_eq!(
+        values(&table("x,n\n\" $1,200.00 \",1\n $-   ,2\n $-   ,3\n").unwrap(), "x"),
+        [1200.0, 0.0, 0.0].map(Some)
+    );
+}
+
+#[test]
+fn numbers_that_do_not_belong_in_their_columns_are_names() {
+    for text in [
+        "0,1,2\n30,1200,3\n31,1250,4\n50,4200,13\n52,4100,14\n",
+        "gene,0.5,2,24\nA,101,120,130\nB,102,125,134\nC,500,420,613\nD,520,410,614\n",
+        "400.5,402.1,403.8\n.1,.2,.3\n.2,.2,.3\n.8,.9,.7\n.9,.8,.7\n",
+    ] {
+        let read = table(text).unwrap();
+        assert!(read.rows() == 4 && notes(&read).contains("--header no"), "{text}");
+    }
+}
+
+#[test]
+fn a_second_table_is_not_merged_into_the_first() {
+    let text = "name,x,y\na,1,2\nb,2,3\nc,9,9\nd,8,9\n\nregion,n,total\nN,100,200\nS,1000,2000\n";
+    assert_refused(table(text), "line 7 begins a second table; remove it, or pass --skip 6");
+    assert_eq!(names(&with(ReadOptions { skip: Some(6), ..ReadOptions::default() }, text)), ["region", "n", "total"]);
 }
 
 #[test]

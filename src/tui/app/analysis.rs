@@ -10,6 +10,7 @@ use crate::settings::{MAX_K, Settings};
 use crate::table::Table;
 use crate::tui::event::Step;
 use crate::tui::job::{self, Job, Lane};
+use crate::tui::layout::View;
 
 /// All that decides the results.
 #[derive(Clone, PartialEq)]
@@ -174,6 +175,10 @@ impl App {
             }
         };
         (self.came_from, self.choice, self.has_moved) = (Some(self.choice), next, true);
+        if self.view == View::Columns {
+            // Nothing else in this view shows k.
+            self.message = self.clustering().map(|clustering| format!("Now at {}.", clustering.title()));
+        }
         if let (None, Choice::KMeans(k)) = (listed, next) {
             self.analysis.extra.insert(k);
             self.resume_analysis();

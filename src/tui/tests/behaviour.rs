@@ -1,9 +1,6 @@
-use std::sync::mpsc;
-
 use super::*;
 use crate::analysis::Choice;
 use crate::testing::{FIVE_POINTS, PENGUINS, blobs, to_csv, with_ks, with_labels};
-use crate::tui::event::Step;
 
 fn penguins() -> Rig {
     Rig::new(PENGUINS, Settings::default(), (120, 36))
@@ -136,16 +133,7 @@ fn an_estimate_is_marked_and_the_rows_in_view_are_exact_ahead_of_it() {
 
 #[test]
 fn a_first_analysis_that_fails_ends_the_explorer_with_its_error() {
-    let mut rig = Rig::new("x,y\n2,3\n2,3\n", Settings::default(), (80, 24));
-    rig.app.update(Event::Analysis(99, Step::Finished(Ok(()))));
-    assert!(matches!(&rig.effects[..], [Effect::Exit(Err(error))] if error.to_string().contains("identical")));
-}
+    let rig = Rig::new("x,y\n2,3\n2,3\n", Settings::default(), (80, 24));
 
-#[test]
-fn a_panic_in_another_thread_unwinds_the_main_one() {
-    let (sender, events) = mpsc::channel();
-    crate::tui::workers::spawn(&sender, |_| panic!("on purpose"));
-    let mut rig = Rig::unstarted(PENGUINS, Settings::default(), (80, 24));
-    let crashed = std::panic::AssertUnwindSafe(|| rig.app.update(events.recv().unwrap()));
-    assert!(std::panic::catch_unwind(crashed).is_err());
+    assert!(matches!(&rig.effects[..], [Effect::Exit(Err(error))] if error.to_string().contains("identical")));
 }

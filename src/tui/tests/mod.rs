@@ -1,6 +1,7 @@
 //! The app and its views without a terminal, with jobs run by hand.
 
 mod behaviour;
+mod crash;
 mod random;
 mod screens;
 

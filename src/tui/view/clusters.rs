@@ -89,7 +89,7 @@ fn centre(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
             name(study.features.columns[feature], canvas.width().saturating_sub(26).max(8)),
             measure(profile.center[feature]),
             measure(all),
-            format!("{sds:+.1}"),
+            format!("{:+.1}", (sds * 10.0).round() / 10.0 + 0.0),
         ]
     };
     let grid = Grid::new(
