@@ -45,7 +45,9 @@ impl Edges {
 
         let mut notes = Vec::new();
         let mut note = |range: Range<usize>, place: &str| {
-            let mut lines = text[range.clone()].split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
+            let mut lines = text[range.clone()]
+                .split(['\n', '\r'])
+                .filter(|line| line.contains(|it: char| it.is_alphanumeric() || it == '-'));
             if let Some(first) = lines.next() {
                 let line = line_number(text, range.start + text[range].find(first).unwrap_or(0));
                 notes.push(format!(

@@ -56,10 +56,13 @@ impl Shape<'_> {
             _ if at < records.len() && header.is_none_or(outdone) && is_numbered() => (Some(at), at + 1),
             Some(header) if records[header].is_comment && header + 1 != at => (None, at),
             Some(header) => {
-                // Units, or the second line of a header, have words and no numbers where the numbers go.
+                // Units, or the second line of a header, have words or dashes where the numbers go.
                 // After one, pandas puts the name of its index on a line of its own.
                 let is_subheading = |(line, record): &(usize, &Record)| match self.numbers_and_words(record) {
-                    (0, 0) => *line > 0 && record.reach() == 1,
+                    (0, 0) if *line == 0 => {
+                        record.cells.len() > 1 && record.cells.iter().all(|cell| ["", "-"].contains(&cell.trim()))
+                    }
+                    (0, 0) => record.reach() == 1,
                     (numbers, _) => numbers == 0,
                 };
                 let subheadings = records[header + 1..at].iter().take(3).enumerate().take_while(is_subheading);

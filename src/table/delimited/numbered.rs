@@ -20,6 +20,9 @@ pub fn are_names(record: &Record, below: &[Record], has_word: bool) -> bool {
     if steps.is_empty() || !(steps.iter().all(|&step| step > 0.0) || steps.iter().all(|&step| step < 0.0)) {
         return false;
     }
+    if columns.iter().all(|&column| starts_a_series(record, below, column)) {
+        return false;
+    }
     let fits: Vec<Fit> = columns.iter().zip(&names).map(|(&column, &name)| fit(record, below, column, name)).collect();
     let most_are = |least: Fit| below.len() > 2 && 2 * fits.iter().filter(|&&fit| fit >= least).count() > fits.len();
     let has_corner =
@@ -44,6 +47,13 @@ pub fn are_names(record: &Record, below: &[Record], has_word: bool) -> bool {
 
 fn number_in(record: &Record, column: usize) -> Option<f64> {
     if let Some(&Kind::Number(value)) = record.kinds.get(column) { Some(value) } else { None }
+}
+
+/// As in `1 2 3` over `4 5 6` over `7 8 9`.
+fn starts_a_series(record: &Record, below: &[Record], column: usize) -> bool {
+    let mut values = [record].into_iter().chain(below).map(|row| number_in(row, column));
+    let [Some(first), Some(second), Some(third)] = [(); 3].map(|()| values.next().flatten()) else { return false };
+    second - first == third - second
 }
 
 fn fit(record: &Record, below: &[Record], column: usize, name: f64) -> Fit {

@@ -96,6 +96,8 @@ fn a_first_row_of_data_is_not_taken_for_a_header() {
         "0,1\n1,1\n4,7\n5,7\n",
         "NA,NA\n1,1\n4,7\n5,7\n",
         "100,200\n1,1\n4,7\n5,7\n",
+        "1,2,3\n4,5,6\n7,8,9\n10,11,12\n",
+        "0,1,2,3,4\n5,6,7,8,9\n10,11,12,13,14\n15,16,17,18,19\n",
         "1,2,3\n2,1,1\n3,3,2\n1,1,2\n",
         "ann,1\nbo,2\ncy,3\ndi,9\n",
     ] {
@@ -111,6 +113,7 @@ fn whatever_surrounds_the_table_is_skipped_and_shown() {
         ("# made by hand\n# twice\nx,y\n", "", "2 lines above"),
         ("Title,Survey\nRows,4\n\nx,y\n", "", "2 lines above"),
         ("size,\nx,y\n", "", "1 line above"),
+        ("x,y\n-,-\n", "", "1 line under the header"),
         ("x,y\nmm,kg\n", "", "1 line under the header skipped, from line 2"),
         ("x,y\n", "\nSource: the survey, 2020\n", "1 line below the table skipped, from line 7"),
         ("x,y\n", "(4 rows)\n", "1 line below"),
