@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::os::fd::AsFd;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
 use super::limits;
 use crate::error::{Error, Result, refuse};
@@ -18,12 +18,12 @@ pub fn load(source: &Source, progress: &Progress) -> Result<Vec<u8>> {
     match source {
         Source::Example(Example::Penguins) => Ok(include_bytes!("../../data/penguins.csv").to_vec()),
         Source::Example(Example::FivePoints) => Ok(include_bytes!("../../data/five-points.csv").to_vec()),
-        Source::Stdin => drain(io::stdin().lock(), 0, limits::check_bytes, progress),
+        Source::Stdin => drain(io::stdin().lock(), 0, |_, size| limits::check_bytes(size), progress),
         Source::File(path) => {
             let file = File::open(path).map_err(unreadable)?;
             let size = file.metadata().map_err(unreadable)?.len() as usize;
             limits::check_bytes(size)?;
-            drain(file, size, limits::check_bytes, progress)
+            drain(file, size, |_, size| limits::check_bytes(size), progress)
         }
     }
 }
@@ -33,13 +33,18 @@ pub fn stdin_metadata() -> Option<Metadata> {
 }
 
 pub fn inflate(packed: &[u8], progress: &Progress) -> Result<Vec<u8>> {
-    drain(MultiGzDecoder::new(packed), 0, |size| limits::check_inflation(packed.len(), size), progress)
+    drain(
+        MultiGzDecoder::new(packed),
+        0,
+        |rest, size| limits::check_inflation(packed.len() - rest.get_ref().len(), size),
+        progress,
+    )
 }
 
-fn drain(
-    mut reader: impl Read,
+fn drain<R: Read>(
+    mut reader: R,
     size: usize,
-    check: impl Fn(usize) -> Result<()>,
+    check: impl Fn(&R, usize) -> Result<()>,
     progress: &Progress,
 ) -> Result<Vec<u8>> {
     progress.begin("Loading", size);
@@ -47,7 +52,7 @@ fn drain(
     loop {
         match reader.by_ref().take(GULP).read_to_end(&mut bytes).map_err(unreadable)? {
             0 => return Ok(bytes),
-            read => check(bytes.len()).and(progress.advance(read))?,
+            read => check(&reader, bytes.len()).and(progress.advance(read))?,
         }
     }
 }

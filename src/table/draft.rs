@@ -92,24 +92,23 @@ fn read_column(texts: &Texts, mark: Mark) -> (Vec<f64>, Option<usize>) {
     }
     let (point, comma) = (read_as(texts, Decimal::Point), read_as(texts, Decimal::Comma));
     let differs = |&row: &usize| (point[row] - comma[row]).abs() > 0.0;
-    let example = (0..texts.len()).find(differs).filter(|_| count(&point) == count(&comma));
+    let (points, commas) = (count(&point), count(&comma));
+    let example = (0..texts.len()).find(differs).filter(|_| points == commas);
     let chosen = match (mark, example) {
-        _ if count(&point) > count(&comma) => Decimal::Point,
-        _ if count(&point) < count(&comma) => Decimal::Comma,
+        // One typo must not turn a column of 1.234s into thousands, against the rest of the file.
+        (Mark::Seen(mark), _) if 10 * points.abs_diff(commas) < (0..texts.len()).filter(differs).count() => mark,
+        _ if points > commas => Decimal::Point,
+        _ if points < commas => Decimal::Comma,
         (Mark::Usual(usual), Some(row)) => {
             // Beside a bare 950, 1.250 is a thousand and more: a fraction would have lost its zero too.
             let beside_bare = (0..texts.len()).any(|row| point[row] == comma[row] && point[row] != 0.0);
-            match (texts.get(row).contains('.'), beside_bare) {
-                (true, true) => usual,
-                (false, false) => usual,
-                _ => Decimal::Point,
-            }
+            if texts.get(row).contains('.') == beside_bare { usual } else { Decimal::Point }
         }
         (Mark::Given(mark) | Mark::Seen(mark) | Mark::Usual(mark), _) => mark,
     };
     let doubt = example.filter(|&row| {
         let ordinary = chosen == Decimal::Point && texts.get(row).contains('.') && mark != Mark::Usual(Decimal::Comma);
-        !ordinary && 2 * count(&point) > texts.len()
+        !ordinary && 2 * points > texts.len()
     });
     (if chosen == Decimal::Point { point } else { comma }, doubt)
 }

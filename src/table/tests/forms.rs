@@ -241,6 +241,8 @@ fn the_whole_column_decides_the_decimal_mark() {
     let read = table("a\tb\n1,234\t1,234\n2,5\t1,234,567\n").unwrap();
     assert_eq!((values(&read, "a")[0], values(&read, "b")[0]), (Some(1.234), Some(1234.0)));
     assert_eq!(notes(&read), "");
+    let typo = table(format!("a\tb\n{}1,5\t0.5\n", "1.234\t0.5\n".repeat(20))).unwrap();
+    assert_eq!((values(&typo, "a")[0], typo.columns[0].tally.words), (Some(1.234), 1));
     let late = format!("a;b\n{}1,5;2\n", "7;8\n".repeat(300));
     assert_eq!(values(&table(late).unwrap(), "a")[300], Some(1.5));
 }

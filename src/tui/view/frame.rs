@@ -25,12 +25,8 @@ pub fn title(app: &App, status: Option<&Status>, canvas: &mut Canvas<'_>) {
 
 pub fn verdict(app: &App, canvas: &mut Canvas<'_>) {
     let Some(outcome) = app.outcome() else {
-        canvas.put(
-            1,
-            0,
-            if app.table.is_some() { "Looking for the best k…" } else { "Reading the table…" },
-            canvas.theme.faint(),
-        );
+        let doing = if app.table.is_some() { "Looking for the best k…" } else { "Reading the table…" };
+        canvas.put(1, 0, doing, canvas.theme.faint());
         return;
     };
     let (study, width) = (&outcome.study, canvas.width().saturating_sub(2));
@@ -41,19 +37,13 @@ pub fn verdict(app: &App, canvas: &mut Canvas<'_>) {
     let mut lines: Vec<_> =
         styled(&format!("{}{}", if is_partial { "So far: " } else { "" }, outcome.verdict.headline), BOLD).collect();
     lines.extend(styled(&warnings.join(" "), canvas.theme.warning()).filter(|_| !warnings.is_empty()));
-    let overflows = lines.len() > canvas.height();
     lines.extend(styled(&facts::preparation(study), canvas.theme.faint()));
-    let cut_short = lines.len() > canvas.height();
     for (y, (line, style)) in lines.iter().enumerate() {
-        let is_last = y + 1 == canvas.height() && cut_short && (overflows || *style == canvas.theme.faint()) && y > 0;
-        let end = canvas.put(
-            1,
-            y,
-            &if is_last { clip(&format!("{line}…"), width.saturating_sub(7)) } else { line.clone() },
-            *style,
-        );
-        if is_last {
+        if y > 0 && y + 1 == canvas.height() && y + 1 < lines.len() {
+            let end = canvas.put(1, y, &clip(&format!("{line}…"), width.saturating_sub(7)), *style);
             canvas.put(end + 1, y, "v more", canvas.theme.accent());
+        } else {
+            canvas.put(1, y, line, *style);
         }
     }
 }
