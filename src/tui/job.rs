@@ -62,7 +62,7 @@ impl Job {
 
     /// How long the next frame may wait for the result.
     pub fn patience(&self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Ask(_)) { 4 } else { 30 })
+        Duration::from_millis(if matches!(self, Self::Ask(_)) { 2 } else { 30 })
     }
 
     pub fn run(self, progress: &Progress, send: &dyn Fn(Event)) {

@@ -10,7 +10,7 @@ use super::job::{Job, Lane};
 use crate::progress::{Progress, Status};
 
 /// Computing gives way to drawing. On Linux this is for one thread alone.
-const NICENESS: i32 = 5;
+const NICENESS: i32 = 10;
 
 /// A thread whose panic ends the explorer in good order.
 pub fn spawn(events: &Sender<Event>, work: impl FnOnce(&Sender<Event>) + Send + 'static) -> JoinHandle<()> {
