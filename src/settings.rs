@@ -7,6 +7,8 @@ use clap::ValueEnum;
 
 /// The largest k that k-means is run for. Given labels may have any number of clusters.
 pub const MAX_K: usize = 1000;
+/// The default sweep goes up to this k, and then on by as many at a time.
+pub const SWEEP_STEP: usize = 10;
 
 /// How the distance between two rows is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -160,7 +162,7 @@ pub struct Settings {
 impl Settings {
     /// The values of k that come first: those asked for, or the start of the default sweep.
     pub fn first_ks(&self) -> Vec<usize> {
-        if self.ks.is_empty() && self.runs_kmeans() { (2..=10).collect() } else { self.ks.clone() }
+        if self.ks.is_empty() && self.runs_kmeans() { (2..=SWEEP_STEP).collect() } else { self.ks.clone() }
     }
 
     pub fn runs_kmeans(&self) -> bool {

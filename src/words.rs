@@ -88,8 +88,13 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// `a`, `a and b`, or `a, b and 3 more` when there are over `most`.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    list_by(items, most, |item| item.to_string())
+}
+
+/// The same, for items that are dear to name: only those shown are named.
+pub fn list_by<T>(items: impl IntoIterator<Item = T>, most: usize, name: impl FnMut(T) -> String) -> String {
     let mut items = items.into_iter();
-    let mut words: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let mut words: Vec<String> = items.by_ref().take(most).map(name).collect();
     match items.count() {
         0 => {}
         more => words.push(format!("{} more", thousands(more))),

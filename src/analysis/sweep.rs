@@ -11,6 +11,7 @@ use crate::kmeans;
 use crate::partition::Grouping;
 use crate::progress::Progress;
 use crate::score::Scores;
+use crate::settings::SWEEP_STEP;
 
 /// Reports on up to this many rows are exact.
 pub const EXACT_UP_TO: usize = 100_000;
@@ -18,7 +19,7 @@ const FIRST_SAMPLE: usize = 2000;
 const PREVIEW_SAMPLE: usize = 250;
 /// An estimate may stop at this 95% margin.
 const GOOD_MARGIN: f64 = 0.002;
-const SWEEP_STEP: usize = 10;
+
 const SWEEP_END: usize = 60;
 /// Labels with more clusters are compared only with a k that was asked for.
 const MOST_COMPARED: usize = 100;

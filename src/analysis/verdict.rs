@@ -1,7 +1,7 @@
 //! The best clustering, and every reason not to trust it too far.
 
 use super::{Clustering, Study, gaps};
-use crate::words::{clip, count, list, percent, quoted, thousands};
+use crate::words::{clip, count, list, list_by, percent, quoted, thousands};
 
 const NEAR_TIE: f64 = 0.03;
 const NEAR_THE_BEST: f64 = 0.1;
@@ -119,10 +119,8 @@ fn tiny_cluster(study: &Study, best: &Clustering) -> Option<String> {
         (row, Some(text)) => format!("{row} ({})", clip(&text, 24)),
         (row, None) => row.to_string(),
     };
-    let mut named: Vec<String> =
-        partition.assigned().filter(|&(_, cluster)| is_tiny(cluster)).take(5).map(name).collect();
-    named.extend((rows > 5).then(|| format!("{} more", thousands(rows - 5))));
-    let (named, title) = (list(named, 6), best.title());
+    let named = list_by(partition.assigned().filter(|&(_, cluster)| is_tiny(cluster)), 5, name);
+    let title = best.title();
     Some(match (rows, tiny.len() + 1 == partition.k()) {
         (1, _)
             if partition.cluster_of(0).is_some_and(is_tiny)

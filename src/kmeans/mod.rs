@@ -125,9 +125,12 @@ fn polish<'a, T: Real>(rows: Data<'a, T>, found: &[Fit<'_, T>]) -> Result<Fit<'a
     let mut remainder = winner.inertia() - found[0].inertia();
     let most_trials = (MOST_ROWS_TRIED / rows.points.len()).clamp(2, 12);
     for finalist in &found[1..] {
+        if tried.len() == most_trials {
+            break;
+        }
         let apart = tried.iter().map(|other| finalist.distance_to(other)).fold(f64::INFINITY, f64::min);
         let hope = finalist.inertia() + remainder - MISJUDGEMENT * apart.min(2.0 * remainder);
-        if tried.len() < most_trials && hope < winner.inertia() * (1.0 - 1.5e-3) {
+        if hope < winner.inertia() * (1.0 - 1.5e-3) {
             let fit = trial(finalist)?;
             remainder = remainder.min(fit.inertia() - finalist.inertia());
             winner = if fit.inertia() < winner.inertia() { fit } else { winner };

@@ -139,17 +139,15 @@ pub fn by_k(outcome: &Outcome) -> Grid {
     Grid::new(&headings[usize::from(!has_given)..], outcome.clusterings.iter().enumerate().map(row))
 }
 
-/// The column that describes the rows, if there are too many features for any few to mean much, as in embeddings.
-pub fn telling_text(study: &Study) -> Option<usize> {
-    study
-        .features
-        .caption
-        .filter(|&column| study.features.columns.len() > 50 && study.features.roles[column].role == Role::Text)
+/// Whether the rows' text says more than any few of their many features could, as with embeddings.
+pub fn has_telling_text(study: &Study) -> bool {
+    let features = &study.features;
+    features.columns.len() > 50 && features.caption.is_some_and(|column| features.roles[column].role == Role::Text)
 }
 
 /// One row for each of `clusters`.
 pub fn clusters(study: &Study, clustering: &Clustering, profiles: &[Profile], clusters: &[usize]) -> Grid {
-    let has_text = telling_text(study).is_some();
+    let has_text = has_telling_text(study);
     let row = |&cluster: &usize| {
         let (score, size) = (&clustering.scores.clusters[cluster], clustering.partition().sizes()[cluster]);
         let standing_out = profiles

@@ -146,10 +146,11 @@ fn curve(outcome: &Outcome, chosen: &Clustering) -> Group {
     let line = points(all.iter().filter(|it| !it.is_given()).map(|it| (x(it.k()), y(it.scores.mean))));
     chart = chart
         .add(Polyline::new().set("points", line).set("fill", "none").set("stroke", COLORS[0]).set("stroke-width", 1.5));
-    let (mut ticks, mut labelled) = (Vec::<f64>::new(), std::collections::HashSet::new());
-    // The chosen one has first claim to a tick, and is drawn again last so that nothing covers it.
-    for clustering in [chosen].into_iter().chain(all.iter().filter(|other| *other != chosen)).chain([chosen]) {
-        let (x, mean, margin) = (x(clustering.k()), clustering.scores.mean, clustering.scores.margin);
+    // The chosen one has first claim to a tick, and is drawn last so that nothing covers it.
+    let others = || all.iter().filter(|other| *other != chosen);
+    let mut ticks: Vec<f64> = Vec::new();
+    for clustering in [chosen].into_iter().chain(others()) {
+        let x = x(clustering.k());
         if ticks.iter().all(|tick| (tick - x).abs() >= 22.0) {
             ticks.push(x);
             chart = chart.add(rule((x, BOTTOM), (x, BOTTOM + 4.0), INK)).add(label(
@@ -159,6 +160,9 @@ fn curve(outcome: &Outcome, chosen: &Clustering) -> Group {
                 &clustering.k().to_string(),
             ));
         }
+    }
+    for clustering in others().chain([chosen]) {
+        let (x, mean, margin) = (x(clustering.k()), clustering.scores.mean, clustering.scores.margin);
         let color = if clustering == chosen { ACCENT } else { COLORS[0] };
         let dot = Circle::new()
             .set("cx", round(x))
@@ -166,7 +170,7 @@ fn curve(outcome: &Outcome, chosen: &Clustering) -> Group {
             .set("r", if clustering == chosen { 5 } else { 3 });
         chart = chart.add(rule((x, y(mean - margin)), (x, y(mean + margin)), color));
         chart = chart.add(dot.set("stroke", color).set("fill", if clustering.is_given() { "white" } else { color }));
-        if clustering.is_given() && labelled.insert(clustering.choice) {
+        if clustering.is_given() {
             chart = chart.add(label(x, y(mean) - 9.0, "middle", &clip(&clustering.name, 12)).set("font-size", 11));
         }
     }

@@ -54,8 +54,8 @@ pub fn plain(cell: &str, mark: Option<Decimal>) -> Option<f64> {
     short_decimal(cell.as_bytes(), mark_byte).or_else(|| any_plain(cell, mark))
 }
 
-/// Up to 15 digits and a mark, which is most cells of most files. Both the digits and the power of
-/// ten are exact in an f64, so their quotient is correctly rounded.
+/// Up to 15 characters after the sign, which is most cells of most files. Both the digits and the power
+/// of ten are exact in an f64, so their quotient is correctly rounded.
 #[inline(always)]
 fn short_decimal(cell: &[u8], mark: u8) -> Option<f64> {
     const TENS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];

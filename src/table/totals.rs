@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::{Array2, s};
 
 use super::{Note, draft::Draft};
-use crate::words::{list, quoted};
+use crate::words::{list_by, quoted};
 
 const LABELS: [&str; 22] = [
     "total",
@@ -91,9 +91,8 @@ fn leave_out(draft: &mut Draft, rows: &[usize]) {
             label(draft, row).and_then(|(at, _)| Some(quoted(draft.columns[at].texts.as_ref()?.get(row).trim())));
         format!("line {}{}", typed.line_of(row), word.map_or(String::new(), |word| format!(" ({word})")))
     };
-    let named = rows.iter().take(4).map(name).chain((rows.len() > 4).then(|| format!("{} more", rows.len() - 4)));
     let fate = if rows.len() == 1 { "looks like a total and was" } else { "look like totals and were" };
-    draft.notes.push(Note::fact(format!("{} {fate} left out", list(named, 5))));
+    draft.notes.push(Note::fact(format!("{} {fate} left out", list_by(rows, 4, name))));
 
     let kept: Vec<usize> = (0..draft.numbers.nrows()).filter(|row| rows.binary_search(row).is_err()).collect();
     draft.numbers =

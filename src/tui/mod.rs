@@ -49,12 +49,11 @@ pub fn explore(input: Input, settings: Settings, threads: usize, ascii: bool) ->
     drop((screen, workers));
 
     let status = ending.map_err(broken)??;
-    for line in app.farewell().iter().filter(|_| status == 0) {
-        _ = writeln!(
-            io::stdout(),
-            "{}",
-            if ascii { words::ascii(&words::visible(line)) } else { words::visible(line).into_owned() }
-        );
+    if status == 0 {
+        for line in app.farewell() {
+            let line = words::visible(&line);
+            _ = writeln!(io::stdout(), "{}", if ascii { words::ascii(&line).into() } else { line });
+        }
     }
     // Freeing gigabytes piece by piece would only delay the exit.
     std::mem::forget(app);

@@ -176,14 +176,18 @@ fn histograms(table: &Table) -> Vec<[u32; BINS]> {
     histograms
 }
 
+/// Every place in a list, from the one after `from` round to `from` itself.
+pub fn places_after(from: usize, length: usize, backward: bool) -> impl Iterator<Item = usize> {
+    (1..=length).map(move |step| (from + if backward { length - step } else { step }) % length)
+}
+
 impl Search {
     /// The next row with the text in some cell, in either case, going round the end.
     fn run(&self, progress: &Progress) -> Result<Option<usize>> {
-        let (rows, wanted) = (self.table.rows(), self.text.to_lowercase());
+        let wanted = self.text.to_lowercase();
         let mut cells = String::new();
-        for step in 1..=rows {
+        for place in places_after(self.from, self.table.rows(), self.backward) {
             progress.check()?;
-            let place = (self.from + if self.backward { rows - step } else { step }) % rows;
             let row = self.order.as_ref().map_or(place, |order| order.rows[place] as usize);
             cells.clear();
             self.table.for_each_cell(row, 0..self.table.columns.len(), |cell| cells.extend([cell, "\n"]));

@@ -3,7 +3,7 @@
 use super::App;
 use super::analysis::Recipe;
 use crate::analysis::Choice;
-use crate::settings::{Metric, Missing, Scale, name_of};
+use crate::settings::{Metric, Missing, SWEEP_STEP, Scale, name_of};
 use crate::tui::layout::View;
 use crate::words::{count, quoted};
 
@@ -105,7 +105,7 @@ impl App {
             self.message =
                 Some("There are no given labels. In the columns view, Enter scores a column as one.".to_owned());
         } else if settings.ks.is_empty() {
-            let most = self.study().map_or(10, |study| study.max_k.clamp(2, 10));
+            let most = self.study().map_or(SWEEP_STEP, |study| study.max_k.clamp(2, SWEEP_STEP));
             self.change("k-means now runs beside the labels.".to_owned(), |recipe| {
                 recipe.settings.ks = (2..=most).collect()
             });

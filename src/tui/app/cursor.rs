@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::App;
 use crate::tui::layout::{Pane, View};
-use crate::tui::query::{Order, Query, Same, Search, Sort};
+use crate::tui::query::{Order, Query, Same, Search, Sort, places_after};
 use crate::tui::view;
 use crate::words::quoted;
 
@@ -21,6 +21,11 @@ pub struct Cursor {
 impl Cursor {
     pub fn visible(&self) -> Range<usize> {
         self.top..self.length.min(self.top + self.height)
+    }
+
+    /// Its line in a pane whose first line has the headings.
+    pub fn line(&self) -> usize {
+        self.at - self.top + 1
     }
 
     fn fit(&mut self, length: usize, height: usize) {
@@ -120,9 +125,8 @@ impl App {
     pub(super) fn find_next(&mut self, backward: bool) {
         let Some(table) = self.table.clone().filter(|_| !self.search.is_empty()) else { return };
         if self.view == View::Columns {
-            let (count, wanted) = (table.columns.len(), self.search.to_lowercase());
-            let mut places =
-                (1..=count).map(|step| (self.columns.at + if backward { count - step } else { step }) % count);
+            let wanted = self.search.to_lowercase();
+            let mut places = places_after(self.columns.at, table.columns.len(), backward);
             match places.find(|&at| table.columns[at].name.to_lowercase().contains(&wanted)) {
                 Some(at) => self.columns.at = at,
                 None => self.message = Some(format!("No column's name has {}.", quoted(&self.search))),

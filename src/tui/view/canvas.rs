@@ -7,6 +7,7 @@ use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Widget};
 use unicode_width::UnicodeWidthStr;
 
+use crate::report::facts::Grid;
 use crate::tui::theme::Theme;
 use crate::words::{clip, visible};
 
@@ -52,6 +53,13 @@ impl<'a> Canvas<'a> {
 
     pub fn put_right(&mut self, y: usize, text: &str, style: Style) {
         self.put(self.width().saturating_sub(visible(text).width()), y, text, style);
+    }
+
+    /// Writes a grid from the top line and column `x`, with its headings in bold.
+    pub fn put_grid(&mut self, x: usize, grid: &Grid) {
+        for (y, line) in grid.lines().iter().enumerate() {
+            self.put(x, y, line, if y == 0 { BOLD } else { PLAIN });
+        }
     }
 
     /// Marks a line as the cursor's, by more than colour.

@@ -39,17 +39,17 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         &place,
         focused,
     );
-    put_grid(&facts::clusters(study, clustering, profiles.unwrap_or_default(), shown), 3, 0, &mut list);
+    list.put_grid(3, &facts::clusters(study, clustering, profiles.unwrap_or_default(), shown));
     for (y, &cluster) in shown.iter().enumerate() {
         let color = clustering.look.colors[cluster];
         list.put(1, y + 1, list.theme.shape(color), list.theme.cluster(color));
     }
-    list.mark_cursor(app.clusters.at - app.clusters.visible().start + 1, focused);
+    list.mark_cursor(app.clusters.line(), focused);
 
     if let Some(comparison) = &clustering.comparison {
         let grid = facts::cross_table(clustering, comparison, shown, usize::from(cross_area.width) / 3);
         let remark = format!("adjusted Rand index {:.3}", comparison.adjusted_rand);
-        put_grid(&grid, 1, 0, &mut canvas.part(cross_area).pane("Against k-means", &remark, false));
+        canvas.part(cross_area).pane("Against k-means", &remark, false).put_grid(1, &grid);
     }
     let Some(cluster) = app.cursor_cluster() else { return };
     let mut bottom = canvas.part(bottom);
@@ -65,17 +65,11 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     match profiles {
         None => inside.placeholder("computing…"),
         Some(profiles) => {
-            let most = if facts::telling_text(study).is_some() { 38 } else { 62 };
+            let most = if facts::has_telling_text(study) { 38 } else { 62 };
             let (left, right) = cut_left(inside.area, (inside.area.width * 11 / 20).min(most));
             centre(study, &profiles[cluster], &mut inside.part(Rect { width: left.width.saturating_sub(1), ..left }));
             examples(study, clustering, &profiles[cluster], &mut inside.part(right));
         }
-    }
-}
-
-fn put_grid(grid: &Grid, x: usize, y: usize, canvas: &mut Canvas<'_>) {
-    for (at, line) in grid.lines().iter().enumerate() {
-        canvas.put(x, y + at, line, if at == 0 { BOLD } else { PLAIN });
     }
 }
 
@@ -96,7 +90,7 @@ fn centre(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
         ["<feature", "centre", "all", "SDs"],
         profile.traits.iter().take(canvas.height().saturating_sub(make_up + 1)).map(row),
     );
-    put_grid(&grid, 1, 0, canvas);
+    canvas.put_grid(1, &grid);
     let first = (grid.rows.len() + 2).min(canvas.height() - make_up);
     for (y, make_up) in (first..).zip(&profile.make_up) {
         let x = canvas.put(1, y, &format!("{}: ", name(make_up.column, 14)), BOLD);

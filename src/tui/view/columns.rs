@@ -58,7 +58,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         );
         list.put(5, y, line, if is_feature { PLAIN } else { list.theme.faint() });
     }
-    list.mark_cursor(app.columns.at - app.columns.visible().start + 1, focused);
+    list.mark_cursor(app.columns.line(), focused);
 }
 
 fn sparkline(bins: &[u32; BINS]) -> String {

@@ -55,9 +55,7 @@ fn legend(app: &App, clustering: &Clustering, canvas: &mut Canvas<'_>) {
         let (size, mean) = (clustering.partition().sizes()[cluster], clustering.scores.clusters[cluster].mean);
         vec![clip(&clustering.cluster_names[cluster], 9), thousands(size), format!("{mark}{mean:.2}")]
     };
-    for (y, line) in Grid::new(["<", "rows", "s"], listed.iter().map(row)).lines().iter().enumerate() {
-        canvas.put(3, y, line, if y == 0 { BOLD } else { PLAIN });
-    }
+    canvas.put_grid(3, &Grid::new(["<", "rows", "s"], listed.iter().map(row)));
     for (y, color) in (1..).zip(listed.iter().map(|&cluster| clustering.look.colors[cluster])) {
         canvas.put(1, y, theme.shape(color), theme.cluster(color));
     }

@@ -57,12 +57,16 @@ fn content(app: &App, page: Page, area: Rect) -> Vec<Vec<Line>> {
 
 /// How many lines do not fit.
 pub fn overflow(app: &App, page: Page, area: Rect) -> usize {
-    let lines = content(app, page, area).iter().map(Vec::len).max().unwrap_or(0);
-    lines.saturating_sub(area.height.saturating_sub(2).into())
+    lines_past(&content(app, page, area), area)
+}
+
+fn lines_past(columns: &[Vec<Line>], area: Rect) -> usize {
+    columns.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(area.height.saturating_sub(2).into())
 }
 
 pub fn draw(app: &App, page: Page, top: usize, canvas: &mut Canvas<'_>) {
-    let (columns, overflow) = (content(app, page, canvas.area), overflow(app, page, canvas.area));
+    let columns = content(app, page, canvas.area);
+    let overflow = lines_past(&columns, canvas.area);
     let mut canvas = canvas.pane(
         if page == Page::Help { "Help" } else { "Verdict" },
         if top < overflow { "↓ more" } else { "" },

@@ -84,7 +84,7 @@ pub fn cells_of(table: &Table, row: usize, columns: &[usize]) -> Vec<String> {
 }
 
 fn mark_cursor(app: &App, canvas: &mut Canvas<'_>) {
-    canvas.mark_cursor(app.rows.at - app.rows.visible().start + 1, matches!(app.focus, Pane::Data | Pane::Scores));
+    canvas.mark_cursor(app.rows.line(), matches!(app.focus, Pane::Data | Pane::Scores));
 }
 
 pub fn draw_scores(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
