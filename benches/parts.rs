@@ -16,10 +16,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<(), Box<dyn Error>> {
     // Reading comes first, while the peak memory is still its own.
-    if let Some(path) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+    if let Some(path) = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'))
+    {
         let read = || Ok(silhouette::read_features(std::fs::read(&path)?)?);
         let size = read().map(|(_, matrix)| matrix.dim())?;
-        let (peak, file) = (peak_megabytes().unwrap_or(f64::NAN), std::fs::metadata(&path)?.len() as f64 / 1e6);
+        let (peak, file) = (
+            peak_megabytes().unwrap_or(f64::NAN),
+            std::fs::metadata(&path)?.len() as f64 / 1e6,
+        );
         let milliseconds = 1e3 * median_seconds(read)?;
         println!(
             "reading {} × {}, {file:.0} MB\t{milliseconds:.0} ms, peak {peak:.0} MB ({:.1} times the file)",
@@ -30,19 +36,31 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     const STEPS: usize = 20_000_000;
-    let spin = || Ok(rayon::broadcast(|_| dispatch!(Level::new(), simd => multiply_adds(simd, STEPS))));
+    let spin = || {
+        Ok(rayon::broadcast(
+            |_| dispatch!(Level::new(), simd => multiply_adds(simd, STEPS)),
+        ))
+    };
     let peak = spin()?.iter().sum::<usize>() as f64 / median_seconds(spin)?;
-    println!("the processor's peak\t{:.0} billion f32 multiply-adds a second", peak / 1e9);
+    println!(
+        "the processor's peak\t{:.0} billion f32 multiply-adds a second",
+        peak / 1e9
+    );
 
     const ROWS: usize = 20_000;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(std::process::id().into());
     let labels: Vec<usize> = (0..ROWS).map(|row| row % 7).collect();
     for dims in [2, 16, 128, 384] {
         let rows = Array2::from_shape_simple_fn((ROWS, dims), || rng.random::<f64>());
-        let seconds = median_seconds(|| Ok(silhouette::score(rows.view(), &labels, Metric::Euclidean)?))?;
+        let seconds =
+            median_seconds(|| Ok(silhouette::score(rows.view(), &labels, Metric::Euclidean)?))?;
         // Each pair is measured once, at one multiply-add a column.
         let share = (ROWS * ROWS / 2 * dims) as f64 / seconds / peak;
-        println!("scoring {ROWS} × {dims}\t{:.0} ms, {:.0}% of that peak", 1e3 * seconds, 100.0 * share);
+        println!(
+            "scoring {ROWS} × {dims}\t{:.0} ms, {:.0}% of that peak",
+            1e3 * seconds,
+            100.0 * share
+        );
     }
     Ok(())
 }
@@ -72,6 +90,12 @@ fn multiply_adds<S: Simd>(simd: S, steps: usize) -> usize {
 
 fn peak_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes: f64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    let kibibytes: f64 = status
+        .split("VmHWM:")
+        .nth(1)?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()?;
     Some(kibibytes * 1024.0 / 1e6)
 }

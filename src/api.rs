@@ -33,20 +33,36 @@ pub struct Silhouette {
 ///
 /// If there is not one label for each row, there are fewer than two clusters, a value is not
 /// finite or is beyond ±1e150, or a row is all zero under [`Metric::Cosine`].
-pub fn score<L: Hash + Eq>(rows: ArrayView2<'_, f64>, labels: &[L], metric: Metric) -> Result<Silhouette, Error> {
+pub fn score<L: Hash + Eq>(
+    rows: ArrayView2<'_, f64>,
+    labels: &[L],
+    metric: Metric,
+) -> Result<Silhouette, Error> {
     let partition = Partition::from_keys(labels.iter().map(Some));
     if labels.len() != rows.nrows() {
-        refuse!("there are {} labels for {} rows", labels.len(), rows.nrows());
+        refuse!(
+            "there are {} labels for {} rows",
+            labels.len(),
+            rows.nrows()
+        );
     } else if partition.k() < 2 {
         refuse!("a silhouette needs at least 2 clusters");
     }
     let space = checked_space(rows, metric)?;
-    let scorer = Scorer { space: &space, metric, progress: &Progress::default() };
-    let scores = scorer.exact(&[&Grouping::new(&space, partition)])?.swap_remove(0);
+    let scorer = Scorer {
+        space: &space,
+        metric,
+        progress: &Progress::default(),
+    };
+    let scores = scorer
+        .exact(&[&Grouping::new(&space, partition)])?
+        .swap_remove(0);
     Ok(Silhouette {
         mean: scores.mean,
         cluster_means: scores.clusters.iter().map(|cluster| cluster.mean).collect(),
-        rows: (0..rows.nrows()).filter_map(|row| scores.row(row)).collect(),
+        rows: (0..rows.nrows())
+            .filter_map(|row| scores.row(row))
+            .collect(),
     })
 }
 
@@ -63,7 +79,11 @@ pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usiz
         refuse!("k must be from 2 to {most} for these rows");
     }
     let grouping = crate::kmeans::cluster(&space, &[k], seed, &Progress::default())?.swap_remove(0);
-    Ok(grouping.partition.assigned().map(|(_, cluster)| cluster).collect())
+    Ok(grouping
+        .partition
+        .assigned()
+        .map(|(_, cluster)| cluster)
+        .collect())
 }
 
 /// Reads a file's content as the program does by default, and returns the names of its features
@@ -82,10 +102,16 @@ fn checked_space(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Space, Err
     if rows.is_empty() || !rows.iter().all(|value| value.is_finite()) {
         refuse!("the matrix must have rows and columns, and only finite values");
     }
-    features::check_range(&Spread::of_columns(rows), |column| format!("column {column}"))?;
+    features::check_range(&Spread::of_columns(rows), |column| {
+        format!("column {column}")
+    })?;
     let mut matrix = rows.as_standard_layout().to_shared();
     if metric == Metric::Cosine {
-        if let Some(row) = rows.rows().into_iter().position(|row| row.iter().all(|&value| value == 0.0)) {
+        if let Some(row) = rows
+            .rows()
+            .into_iter()
+            .position(|row| row.iter().all(|&value| value == 0.0))
+        {
             refuse!("row {row} is all zero, so it has no cosine distance");
         }
         features::to_unit_length(&mut matrix);

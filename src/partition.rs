@@ -33,8 +33,14 @@ impl Partition {
             numbers[code]
         };
         let mut labels: Vec<u32> = codes.enumerate().map(number).collect();
-        labels.iter_mut().for_each(|label| *label = (*label).min(sizes.len() as u32));
-        Self { labels, sizes, first_rows }
+        labels
+            .iter_mut()
+            .for_each(|label| *label = (*label).min(sizes.len() as u32));
+        Self {
+            labels,
+            sizes,
+            first_rows,
+        }
     }
 
     /// Rows with equal keys share a cluster; `None` leaves a row out.
@@ -83,8 +89,13 @@ impl Partition {
 
     /// The rows of each cluster, ascending.
     pub fn members(&self) -> Vec<Vec<u32>> {
-        let mut members: Vec<Vec<u32>> = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
-        self.assigned().for_each(|(row, cluster)| members[cluster].push(row as u32));
+        let mut members: Vec<Vec<u32>> = self
+            .sizes
+            .iter()
+            .map(|&size| Vec::with_capacity(size))
+            .collect();
+        self.assigned()
+            .for_each(|(row, cluster)| members[cluster].push(row as u32));
         members
     }
 }
@@ -103,12 +114,18 @@ pub struct Moments {
 impl Moments {
     pub fn of(space: &Space, partition: &Partition) -> Self {
         let dims = space.dims();
-        let shares: Vec<f64> = partition.sizes().iter().map(|&size| 1.0 / size as f64).collect();
+        let shares: Vec<f64> = partition
+            .sizes()
+            .iter()
+            .map(|&size| 1.0 / size as f64)
+            .collect();
         let mut sums = vec![0.0; partition.k() * dims];
         let mut squares = vec![0.0; partition.k() * dims];
         for (row, cluster) in partition.assigned() {
             let anchor = space.row(partition.first_rows()[cluster]);
-            let slots = sums[cluster * dims..].iter_mut().zip(&mut squares[cluster * dims..]);
+            let slots = sums[cluster * dims..]
+                .iter_mut()
+                .zip(&mut squares[cluster * dims..]);
             for ((sum, square), (value, anchor)) in slots.zip(space.row(row).iter().zip(anchor)) {
                 let step = value - anchor;
                 *sum += step;
@@ -117,12 +134,20 @@ impl Moments {
             }
         }
         let shape = (partition.k(), dims);
-        let offsets = Array2::from_shape_fn(shape, |(cluster, dim)| sums[cluster * dims + dim] * shares[cluster]);
+        let offsets = Array2::from_shape_fn(shape, |(cluster, dim)| {
+            sums[cluster * dims + dim] * shares[cluster]
+        });
         let variances = (squares.chunks(dims).zip(offsets.rows()))
             .map(|(squares, offset)| (squares.iter().sum::<f64>() - offset.dot(&offset)).max(0.0))
             .collect();
-        let anchors = Array2::from_shape_fn(shape, |(cluster, dim)| space.row(partition.first_rows()[cluster])[dim]);
-        Self { anchors, offsets, variances }
+        let anchors = Array2::from_shape_fn(shape, |(cluster, dim)| {
+            space.row(partition.first_rows()[cluster])[dim]
+        });
+        Self {
+            anchors,
+            offsets,
+            variances,
+        }
     }
 
     pub fn centers(&self) -> Array2<f64> {
@@ -131,8 +156,12 @@ impl Moments {
 
     /// The sum of squared distances from each row to its centre.
     pub fn inertia(&self, partition: &Partition) -> f64 {
-        let total: f64 =
-            self.variances.iter().zip(partition.sizes()).map(|(variance, &size)| variance * size as f64).sum();
+        let total: f64 = self
+            .variances
+            .iter()
+            .zip(partition.sizes())
+            .map(|(variance, &size)| variance * size as f64)
+            .sum();
         total.min(f64::MAX)
     }
 }
@@ -145,7 +174,10 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn new(space: &Space, partition: Partition) -> Self {
-        Self { moments: Moments::of(space, &partition), partition }
+        Self {
+            moments: Moments::of(space, &partition),
+            partition,
+        }
     }
 
     pub fn inertia(&self) -> f64 {

@@ -35,7 +35,8 @@ impl Progress {
     pub fn begin(&self, name: &'static str, total: usize) {
         self.0.done.store(0, Relaxed);
         let began = Instant::now();
-        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = Some(Stage { name, total, began });
+        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some(Stage { name, total, began });
     }
 
     /// Counts finished work, and fails if the rest is no longer wanted.
@@ -45,7 +46,11 @@ impl Progress {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        if self.0.cancelled.load(Relaxed) {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn cancel(&self) {
@@ -59,7 +64,10 @@ impl Progress {
 
     /// A handle that stops with this one but whose stages nobody sees.
     pub fn silent(&self) -> Self {
-        Self(Arc::new(Shared { cancelled: self.cancel_flag(), ..Shared::default() }))
+        Self(Arc::new(Shared {
+            cancelled: self.cancel_flag(),
+            ..Shared::default()
+        }))
     }
 
     pub fn status(&self) -> Option<Status> {
@@ -69,6 +77,10 @@ impl Progress {
         // The first moments say little about the pace.
         let steady = elapsed > Duration::from_secs(1) && fraction > 1e-4 && stage.total > 0;
         let time_left = steady.then(|| elapsed.mul_f64((1.0 - fraction) / fraction));
-        Some(Status { stage: stage.name, fraction: if stage.total == 0 { 0.0 } else { fraction }, time_left })
+        Some(Status {
+            stage: stage.name,
+            fraction: if stage.total == 0 { 0.0 } else { fraction },
+            time_left,
+        })
     }
 }

@@ -114,7 +114,10 @@ impl fmt::Display for Delimiter {
 
 /// The name of a choice, as typed on the command line.
 pub fn name_of(choice: &impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    choice
+        .to_possible_value()
+        .map(|value| value.get_name().to_owned())
+        .unwrap_or_default()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -162,7 +165,11 @@ pub struct Settings {
 impl Settings {
     /// The values of k that come first: those asked for, or the start of the default sweep.
     pub fn first_ks(&self) -> Vec<usize> {
-        if self.ks.is_empty() && self.runs_kmeans() { (2..=SWEEP_STEP).collect() } else { self.ks.clone() }
+        if self.ks.is_empty() && self.runs_kmeans() {
+            (2..=SWEEP_STEP).collect()
+        } else {
+            self.ks.clone()
+        }
     }
 
     pub fn runs_kmeans(&self) -> bool {

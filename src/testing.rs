@@ -21,20 +21,32 @@ pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
 }
 
 pub fn normal(rng: &mut impl rand::Rng) -> f64 {
-    (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt() * (std::f64::consts::TAU * rng.random::<f64>()).cos()
+    (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt()
+        * (std::f64::consts::TAU * rng.random::<f64>()).cos()
 }
 
 /// Unit Gaussians around `groups` random centres; row `i` is in group `i % groups`.
 pub fn blobs(rows: usize, dims: usize, groups: usize, spread: f64, seed: u64) -> Array2<f64> {
     let mut rng = rng(seed);
     let centers = Array2::from_shape_simple_fn((groups, dims), || spread * normal(&mut rng));
-    Array2::from_shape_fn((rows, dims), |(row, dim)| centers[[row % groups, dim]] + normal(&mut rng))
+    Array2::from_shape_fn((rows, dims), |(row, dim)| {
+        centers[[row % groups, dim]] + normal(&mut rng)
+    })
 }
 
 pub fn to_csv(matrix: &Array2<f64>) -> String {
-    let header: Vec<String> = (1..=matrix.ncols()).map(|column| format!("x{column}")).collect();
-    let rows = matrix.rows().into_iter().map(|row| row.iter().map(f64::to_string).collect::<Vec<_>>());
-    [header].into_iter().chain(rows).map(|cells| cells.join(",") + "\n").collect()
+    let header: Vec<String> = (1..=matrix.ncols())
+        .map(|column| format!("x{column}"))
+        .collect();
+    let rows = matrix
+        .rows()
+        .into_iter()
+        .map(|row| row.iter().map(f64::to_string).collect::<Vec<_>>());
+    [header]
+        .into_iter()
+        .chain(rows)
+        .map(|cells| cells.join(",") + "\n")
+        .collect()
 }
 
 /// Property tests run the same cases every time.
@@ -53,7 +65,11 @@ pub fn cases(count: u32) -> proptest::test_runner::Config {
 pub fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let older = [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
+    let older = [
+        best.as_sse2().map(Simd::level),
+        best.as_sse4_2().map(Simd::level),
+        best.as_avx2().map(Simd::level),
+    ];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let older = [None::<fearless_simd::Fallback>.map(Simd::level)];
     let mut levels: Vec<Level> = older.into_iter().flatten().chain([best]).collect();
@@ -62,10 +78,18 @@ pub fn levels() -> Vec<Level> {
 }
 
 /// One row's a, b and s, straight from their definitions. a is NaN for a row that is alone.
-pub fn oracle(rows: ArrayView2<'_, f64>, labels: &[Option<usize>], metric: Metric, row: usize) -> [f64; 3] {
+pub fn oracle(
+    rows: ArrayView2<'_, f64>,
+    labels: &[Option<usize>],
+    metric: Metric,
+    row: usize,
+) -> [f64; 3] {
     let distance = |u: ArrayView1<'_, f64>, v: ArrayView1<'_, f64>| {
-        let (u_length, v_length) =
-            if metric == Metric::Cosine { (u.dot(&u).sqrt(), v.dot(&v).sqrt()) } else { (1.0, 1.0) };
+        let (u_length, v_length) = if metric == Metric::Cosine {
+            (u.dot(&u).sqrt(), v.dot(&v).sqrt())
+        } else {
+            (1.0, 1.0)
+        };
         let steps = u.iter().zip(v).map(|(u, v)| u / u_length - v / v_length);
         match metric {
             Metric::Euclidean => steps.map(|step| step * step).sum::<f64>().sqrt(),
@@ -77,17 +101,32 @@ pub fn oracle(rows: ArrayView2<'_, f64>, labels: &[Option<usize>], metric: Metri
     let mut totals = vec![(0.0, 0.0); labels.iter().flatten().max().unwrap() + 1];
     for (other, label) in labels.iter().enumerate().filter(|&(other, _)| other != row) {
         if let Some(label) = *label {
-            totals[label] = (totals[label].0 + distance(rows.row(row), rows.row(other)), totals[label].1 + 1.0);
+            totals[label] = (
+                totals[label].0 + distance(rows.row(row), rows.row(other)),
+                totals[label].1 + 1.0,
+            );
         }
     }
     let mut means: Vec<f64> = totals.iter().map(|(sum, count)| sum / count).collect();
     let a = means.remove(labels[row].unwrap());
     let b = means.into_iter().fold(f64::INFINITY, f64::min);
-    [a, b, if a.is_nan() || a.max(b) == 0.0 { 0.0 } else { (b - a) / a.max(b) }]
+    [
+        a,
+        b,
+        if a.is_nan() || a.max(b) == 0.0 {
+            0.0
+        } else {
+            (b - a) / a.max(b)
+        },
+    ]
 }
 
 pub fn table(content: impl AsRef<[u8]>) -> Result<Table> {
-    Table::parse(content.as_ref().to_vec(), &ReadOptions::default(), &Progress::default())
+    Table::parse(
+        content.as_ref().to_vec(),
+        &ReadOptions::default(),
+        &Progress::default(),
+    )
 }
 
 pub fn study(text: &str, settings: Settings) -> Result<Arc<Study>> {
@@ -101,20 +140,31 @@ pub fn analyse(text: &str, settings: Settings) -> Result<Outcome> {
 }
 
 pub fn with_ks(ks: impl IntoIterator<Item = usize>) -> Settings {
-    Settings { ks: ks.into_iter().collect(), ..Settings::default() }
+    Settings {
+        ks: ks.into_iter().collect(),
+        ..Settings::default()
+    }
 }
 
 pub fn with_labels(labels: &str) -> Settings {
-    Settings { labels: vec![labels.to_owned()], ..Settings::default() }
+    Settings {
+        labels: vec![labels.to_owned()],
+        ..Settings::default()
+    }
 }
 
 #[track_caller]
 pub fn assert_close(got: f64, wanted: f64, tolerance: f64) {
-    assert!((got - wanted).abs() <= tolerance, "{got} is not within {tolerance} of {wanted}");
+    assert!(
+        (got - wanted).abs() <= tolerance,
+        "{got} is not within {tolerance} of {wanted}"
+    );
 }
 
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T>, words: &str) {
-    let Err(error) = result else { panic!("accepted, where a refusal with {words:?} was due") };
+    let Err(error) = result else {
+        panic!("accepted, where a refusal with {words:?} was due")
+    };
     assert!(error.to_string().contains(words), "{error} lacks {words:?}");
 }

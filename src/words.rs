@@ -31,7 +31,10 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 /// The visible text, cut with an ellipsis to at most `width` terminal cells.
 pub fn clip(text: &str, width: usize) -> String {
     // A cell may be megabytes long, and only its start can show.
-    let end = text.char_indices().nth(4 * width + 4).map_or(text.len(), |(at, _)| at);
+    let end = text
+        .char_indices()
+        .nth(4 * width + 4)
+        .map_or(text.len(), |(at, _)| at);
     let shown = visible(&text[..end]);
     if end == text.len() && shown.width() <= width {
         return shown.into_owned();
@@ -60,7 +63,11 @@ pub enum Align {
 pub fn pad(text: &str, width: usize, align: Align) -> String {
     let shown = clip(text, width);
     let blank = " ".repeat(width.saturating_sub(shown.width()));
-    if align == Align::Left { shown + &blank } else { blank + &shown }
+    if align == Align::Left {
+        shown + &blank
+    } else {
+        blank + &shown
+    }
 }
 
 /// A user's name or cell, set off inside a sentence.
@@ -83,7 +90,11 @@ pub fn thousands(number: usize) -> String {
 
 /// `1 row`, `1,200 rows`
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        thousands(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// `a`, `a and b`, or `a, b and 3 more` when there are over `most`.
@@ -92,7 +103,11 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> Stri
 }
 
 /// The same, for items that are dear to name: only those shown are named.
-pub fn list_by<T>(items: impl IntoIterator<Item = T>, most: usize, name: impl FnMut(T) -> String) -> String {
+pub fn list_by<T>(
+    items: impl IntoIterator<Item = T>,
+    most: usize,
+    name: impl FnMut(T) -> String,
+) -> String {
     let mut items = items.into_iter();
     let mut words: Vec<String> = items.by_ref().take(most).map(name).collect();
     match items.count() {
@@ -100,7 +115,11 @@ pub fn list_by<T>(items: impl IntoIterator<Item = T>, most: usize, name: impl Fn
         more => words.push(format!("{} more", thousands(more))),
     }
     let last = words.pop().unwrap_or_default();
-    if words.is_empty() { last } else { format!("{} and {last}", words.join(", ")) }
+    if words.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", words.join(", "))
+    }
 }
 
 /// A measurement to about four digits, in at most nine characters.
@@ -109,7 +128,10 @@ pub fn measure(value: f64) -> String {
         size if size.is_nan() => "–".to_owned(),
         0.0 => "0".to_owned(),
         size if !(1e-3..1e7).contains(&size) => format!("{value:.2e}"),
-        size => format!("{value:.*}", (3.0 - size.log10().floor()).clamp(0.0, 5.0) as usize),
+        size => format!(
+            "{value:.*}",
+            (3.0 - size.log10().floor()).clamp(0.0, 5.0) as usize
+        ),
     }
 }
 
@@ -158,14 +180,27 @@ mod tests {
 
     #[test]
     fn control_characters_are_spelled_out() {
-        assert_eq!(visible("a\x1b[2J\n\u{9b}\u{202e}é"), "a\\x1b[2J\\n\\x9b\\u{202e}é");
+        assert_eq!(
+            visible("a\x1b[2J\n\u{9b}\u{202e}é"),
+            "a\\x1b[2J\\n\\x9b\\u{202e}é"
+        );
     }
 
     #[test]
     fn padding_counts_terminal_cells() {
-        for text in ["東京都庁", "e\u{301}e\u{301}", "❤️❤️❤️❤️", "plain text", "\t"] {
+        for text in [
+            "東京都庁",
+            "e\u{301}e\u{301}",
+            "❤️❤️❤️❤️",
+            "plain text",
+            "\t",
+        ] {
             for width in 0..10 {
-                assert_eq!(pad(text, width, Align::Left).width(), width, "{text} in {width}");
+                assert_eq!(
+                    pad(text, width, Align::Left).width(),
+                    width,
+                    "{text} in {width}"
+                );
             }
         }
     }
@@ -173,8 +208,14 @@ mod tests {
     #[test]
     fn numbers_read_naturally() {
         assert_eq!(count(1_234_567, "row"), "1,234,567 rows");
-        assert_eq!([1.51753, 4207.06, 0.01234, 1.4e30].map(measure), ["1.518", "4207", "0.01234", "1.40e30"]);
-        assert_eq!([0.0, 0.001, 0.999, 1.0].map(percent), ["0%", "<1%", ">99%", "100%"]);
+        assert_eq!(
+            [1.51753, 4207.06, 0.01234, 1.4e30].map(measure),
+            ["1.518", "4207", "0.01234", "1.40e30"]
+        );
+        assert_eq!(
+            [0.0, 0.001, 0.999, 1.0].map(percent),
+            ["0%", "<1%", ">99%", "100%"]
+        );
         assert_eq!(list(1..=5, 2), "1, 2 and 3 more");
     }
 }

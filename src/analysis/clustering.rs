@@ -77,6 +77,11 @@ impl Identity {
     /// A table row's point and cluster.
     pub fn locate(&self, features: &Features, row: usize) -> Result<(usize, usize), LeftOut> {
         let point = features.point_of(row)?;
-        Ok((point, self.partition().cluster_of(point).ok_or(LeftOut::Unlabelled)?))
+        Ok((
+            point,
+            self.partition()
+                .cluster_of(point)
+                .ok_or(LeftOut::Unlabelled)?,
+        ))
     }
 }

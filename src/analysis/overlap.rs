@@ -21,12 +21,18 @@ pub fn overlaps(first: &Partition, second: &Partition) -> Vec<Shared> {
     let mut counts = vec![0; second.k() + 1];
     for (own, members) in first.members().into_iter().enumerate() {
         let mut met = Vec::new();
-        for other in members.into_iter().map(|row| second.labels()[row as usize] as usize) {
+        for other in members
+            .into_iter()
+            .map(|row| second.labels()[row as usize] as usize)
+        {
             met.extend((counts[other] == 0).then_some(other));
             counts[other] += 1;
         }
-        let cells =
-            met.into_iter().map(|other| Shared { first: own, second: other, rows: std::mem::take(&mut counts[other]) });
+        let cells = met.into_iter().map(|other| Shared {
+            first: own,
+            second: other,
+            rows: std::mem::take(&mut counts[other]),
+        });
         shared.extend(cells.filter(|cell| cell.second < second.k()));
     }
     shared.sort_by_key(|cell| Reverse(cell.rows));
@@ -52,7 +58,14 @@ impl Comparison {
         let both: f64 = overlaps.iter().map(|cell| pairs(cell.rows)).sum();
         let expected = within(&firsts) * within(&seconds) / pairs(firsts.iter().sum());
         let most = within(&firsts).midpoint(within(&seconds));
-        Self { adjusted_rand: if most > expected { (both - expected) / (most - expected) } else { 1.0 }, overlaps }
+        Self {
+            adjusted_rand: if most > expected {
+                (both - expected) / (most - expected)
+            } else {
+                1.0
+            },
+            overlaps,
+        }
     }
 
     /// The rows that one given cluster shares with each of the first `k` of k-means.
@@ -76,36 +89,56 @@ impl Look {
     /// Each cluster's place in the order.
     pub fn places(&self) -> Vec<usize> {
         let mut places = vec![0; self.order.len()];
-        self.order.iter().enumerate().for_each(|(place, &cluster)| places[cluster] = place);
+        self.order
+            .iter()
+            .enumerate()
+            .for_each(|(place, &cluster)| places[cluster] = place);
         places
     }
 
     /// A cluster takes over from the one of `model` that it overlaps most; a new one goes beside its parent.
     pub fn after(model: Option<&Identity>, partition: &Partition) -> Self {
         let mut order: Vec<usize> = (0..partition.k()).collect();
-        let Some(model) = model else { return Self { colors: order.clone(), order } };
+        let Some(model) = model else {
+            return Self {
+                colors: order.clone(),
+                order,
+            };
+        };
         let shared = overlaps(model.partition(), partition);
         let place_of = model.look.places();
 
         let mut places = vec![(usize::MAX, true); partition.k()];
-        shared.iter().rev().for_each(|cell| places[cell.second] = (place_of[cell.first], true));
+        shared
+            .iter()
+            .rev()
+            .for_each(|cell| places[cell.second] = (place_of[cell.first], true));
         let mut colors = vec![None; partition.k()];
         for heir in heirs(&shared) {
-            (places[heir.second], colors[heir.second]) =
-                ((place_of[heir.first], false), Some(model.look.colors[heir.first]));
+            (places[heir.second], colors[heir.second]) = (
+                (place_of[heir.first], false),
+                Some(model.look.colors[heir.first]),
+            );
         }
         order.sort_by_key(|&cluster| places[cluster]);
         let taken: HashSet<usize> = colors.iter().flatten().copied().collect();
         let mut fresh = (0..).filter(|color| !taken.contains(color));
-        Self { colors: colors.into_iter().filter_map(|color| color.or_else(|| fresh.next())).collect(), order }
+        Self {
+            colors: colors
+                .into_iter()
+                .filter_map(|color| color.or_else(|| fresh.next()))
+                .collect(),
+            order,
+        }
     }
 }
 
 /// Clusters matched one to one, largest overlap first.
 fn heirs(shared: &[Shared]) -> Vec<Shared> {
     let (mut firsts, mut seconds) = (HashSet::new(), HashSet::new());
-    let free =
-        |cell: &Shared| !firsts.contains(&cell.first) && seconds.insert(cell.second) && firsts.insert(cell.first);
+    let free = |cell: &Shared| {
+        !firsts.contains(&cell.first) && seconds.insert(cell.second) && firsts.insert(cell.first)
+    };
     shared.iter().copied().filter(free).collect()
 }
 
@@ -122,16 +155,27 @@ pub fn describe_change(from: &Identity, to: &Identity) -> String {
         None => {
             let kept = heirs.iter().map(|heir| heir.rows).sum::<usize>() as f64
                 / shared.iter().map(|cell| cell.rows).sum::<usize>().max(1) as f64;
-            format!("{} of the rows stay with their cluster", crate::words::percent(kept))
+            format!(
+                "{} of the rows stay with their cluster",
+                crate::words::percent(kept)
+            )
         }
         Some(new) if 3 * new.rows >= 2 * fine.partition().sizes()[new.second] => {
             let is_part = |cell: &&Shared| {
                 cell.first == new.first
-                    && (2 * cell.rows > fine.partition().sizes()[cell.second] || heirs.contains(cell))
+                    && (2 * cell.rows > fine.partition().sizes()[cell.second]
+                        || heirs.contains(cell))
             };
-            let mut parts: Vec<usize> = shared.iter().filter(is_part).map(|cell| cell.second).collect();
+            let mut parts: Vec<usize> = shared
+                .iter()
+                .filter(is_part)
+                .map(|cell| cell.second)
+                .collect();
             parts.sort_unstable();
-            let (whole, parts) = (name(coarse, new.first), list(parts.into_iter().map(|part| name(fine, part)), 4));
+            let (whole, parts) = (
+                name(coarse, new.first),
+                list(parts.into_iter().map(|part| name(fine, part)), 4),
+            );
             if splits {
                 format!("cluster {whole} split into {parts}")
             } else {
@@ -139,8 +183,13 @@ pub fn describe_change(from: &Identity, to: &Identity) -> String {
             }
         }
         Some(new) => {
-            let sources = shared.iter().filter(|cell| cell.second == new.second && 10 * cell.rows >= new.rows);
-            let (own, others) = (name(fine, new.second), list(sources.map(|cell| name(coarse, cell.first)), 3));
+            let sources = shared
+                .iter()
+                .filter(|cell| cell.second == new.second && 10 * cell.rows >= new.rows);
+            let (own, others) = (
+                name(fine, new.second),
+                list(sources.map(|cell| name(coarse, cell.first)), 3),
+            );
             if splits {
                 format!("cluster {own} formed from parts of {others}")
             } else {

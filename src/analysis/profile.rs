@@ -30,10 +30,13 @@ pub struct MakeUp {
 pub fn profiles(study: &Study, clustering: &Clustering) -> Vec<Profile> {
     let (features, partition) = (&study.features, clustering.partition());
     let profile = |(center, mut members): (Vec<f64>, Vec<u32>)| {
-        let distances = center
-            .iter()
-            .zip(&features.spreads)
-            .map(|(mean, all)| if all.sd > 0.0 { (mean - all.mean) / all.sd } else { 0.0 });
+        let distances = center.iter().zip(&features.spreads).map(|(mean, all)| {
+            if all.sd > 0.0 {
+                (mean - all.mean) / all.sd
+            } else {
+                0.0
+            }
+        });
         let mut traits: Vec<(usize, f64)> = distances.enumerate().collect();
         traits.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         traits.truncate(MOST_TRAITS);
@@ -46,7 +49,10 @@ pub fn profiles(study: &Study, clustering: &Clustering) -> Vec<Profile> {
             let count = count.min(MOST_ROWS);
             members.select_nth_unstable_by(count.saturating_sub(1), order);
             members[..count].sort_by(order);
-            members[..count].iter().map(|&point| point as usize).collect()
+            members[..count]
+                .iter()
+                .map(|&point| point as usize)
+                .collect()
         };
         Profile {
             typical: extremes(size.div_ceil(2), -1.0),
@@ -56,20 +62,38 @@ pub fn profiles(study: &Study, clustering: &Clustering) -> Vec<Profile> {
             make_up: Vec::new(),
         }
     };
-    let mut profiles: Vec<Profile> =
-        features.centers(&study.table, partition).into_iter().zip(partition.members()).map(profile).collect();
+    let mut profiles: Vec<Profile> = features
+        .centers(&study.table, partition)
+        .into_iter()
+        .zip(partition.members())
+        .map(profile)
+        .collect();
 
     let is_category = |&column: &usize| {
-        features.roles[column].role == Role::Category && study.table.columns[column].name != clustering.name
+        features.roles[column].role == Role::Category
+            && study.table.columns[column].name != clustering.name
     };
-    for column in (0..features.roles.len()).filter(is_category).take(MOST_CATEGORIES) {
+    for column in (0..features.roles.len())
+        .filter(is_category)
+        .take(MOST_CATEGORIES)
+    {
         let values = Labelling::group(&study.table, features, column, Noise::Keep);
-        profiles.iter_mut().for_each(|profile| profile.make_up.push(MakeUp { column, shares: Vec::new() }));
+        profiles.iter_mut().for_each(|profile| {
+            profile.make_up.push(MakeUp {
+                column,
+                shares: Vec::new(),
+            })
+        });
         for cell in overlaps(partition, &values.partition) {
-            if let Some(make_up) = profiles[cell.first].make_up.last_mut().filter(|make_up| make_up.shares.len() < 3) {
-                make_up
-                    .shares
-                    .push((values.names[cell.second].clone(), cell.rows as f64 / partition.sizes()[cell.first] as f64));
+            if let Some(make_up) = profiles[cell.first]
+                .make_up
+                .last_mut()
+                .filter(|make_up| make_up.shares.len() < 3)
+            {
+                make_up.shares.push((
+                    values.names[cell.second].clone(),
+                    cell.rows as f64 / partition.sizes()[cell.first] as f64,
+                ));
             }
         }
     }

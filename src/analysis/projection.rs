@@ -30,12 +30,21 @@ impl Projection {
         match names[..] {
             [only] => {
                 return Ok(Self::fit(
-                    [matrix.column(0), Array1::range(0.0, matrix.nrows() as f64, 1.0).view()],
+                    [
+                        matrix.column(0),
+                        Array1::range(0.0, matrix.nrows() as f64, 1.0).view(),
+                    ],
                     [only, "row order"],
                     1.0,
                 ));
             }
-            [first, second] => return Ok(Self::fit([matrix.column(0), matrix.column(1)], [first, second], 1.0)),
+            [first, second] => {
+                return Ok(Self::fit(
+                    [matrix.column(0), matrix.column(1)],
+                    [first, second],
+                    1.0,
+                ));
+            }
             _ => {}
         }
         let stride = (matrix.len() / FITTED_CELLS).clamp(1, matrix.nrows().div_ceil(500));
@@ -60,17 +69,25 @@ impl Projection {
         let scores = scores.map(Array1::from);
         let shares = [0, 1].map(|axis| (scores[axis].var(0.0) / total).min(1.0));
         let axes = [0, 1].map(|axis| format!("PC{} {}", axis + 1, percent(shares[axis])));
-        Ok(Self::fit([scores[0].view(), scores[1].view()], [&axes[0], &axes[1]], (shares[0] + shares[1]).min(1.0)))
+        Ok(Self::fit(
+            [scores[0].view(), scores[1].view()],
+            [&axes[0], &axes[1]],
+            (shares[0] + shares[1]).min(1.0),
+        ))
     }
 
     fn fit(values: [ArrayView1<'_, f64>; 2], axes: [&str; 2], share: f64) -> Self {
         let spreads = values.map(|values| Spread::of_columns(values.insert_axis(Axis(1)))[0]);
         let place = |axis: usize, point: usize| match spreads[axis] {
-            Spread { min, max, .. } if max > min => ((values[axis][point] - min) / (max - min)) as f32,
+            Spread { min, max, .. } if max > min => {
+                ((values[axis][point] - min) / (max - min)) as f32
+            }
             _ => 0.5,
         };
         Self {
-            places: (0..values[0].len()).map(|point| [place(0, point), place(1, point)]).collect(),
+            places: (0..values[0].len())
+                .map(|point| [place(0, point), place(1, point)])
+                .collect(),
             axes: axes.map(str::to_owned),
             share,
         }
@@ -78,14 +95,21 @@ impl Projection {
 }
 
 /// The direction of most variance, at right angles to `other`, by power iteration.
-fn component(centered: &Array2<f64>, other: Option<&Array1<f64>>, progress: &Progress) -> Result<Array1<f64>> {
+fn component(
+    centered: &Array2<f64>,
+    other: Option<&Array1<f64>>,
+    progress: &Progress,
+) -> Result<Array1<f64>> {
     let mut rng = stream(0, 1, 3);
     let mut direction = Array1::from_shape_fn(centered.ncols(), |_| rng.random::<f64>());
     let mut strength = 0.0;
     for _ in 0..MAX_STEPS {
         progress.check()?;
         let mut next = Array1::zeros(centered.ncols());
-        centered.rows().into_iter().for_each(|row| next.scaled_add(row.dot(&direction), &row));
+        centered
+            .rows()
+            .into_iter()
+            .for_each(|row| next.scaled_add(row.dot(&direction), &row));
         // Twice, since once leaves a trace of the other when little else remains.
         for other in other.into_iter().chain(other) {
             let along = next.dot(other);
@@ -97,5 +121,9 @@ fn component(centered: &Array2<f64>, other: Option<&Array1<f64>>, progress: &Pro
             break;
         }
     }
-    Ok(if direction.sum() < 0.0 { -direction } else { direction })
+    Ok(if direction.sum() < 0.0 {
+        -direction
+    } else {
+        direction
+    })
 }

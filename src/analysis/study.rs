@@ -26,47 +26,80 @@ pub struct Study {
 
 impl Study {
     /// `kept` is a scaling decided earlier, which then stands in for `--scale`.
-    pub fn new(table: Arc<Table>, settings: Settings, kept: Option<Scaling>, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        table: Arc<Table>,
+        settings: Settings,
+        kept: Option<Scaling>,
+        progress: &Progress,
+    ) -> Result<Self> {
         progress.begin("Preparing", 4);
         let (mut features, mut matrix) = Features::select(&table, &settings)?;
-        features::check_range(&features.spreads, |at| quoted(&table.columns[features.columns[at]].name))?;
+        features::check_range(&features.spreads, |at| {
+            quoted(&table.columns[features.columns[at]].name)
+        })?;
         progress.advance(1)?;
-        let scaling =
-            kept.map_or_else(|| Scaling::choose(&table, &features, matrix.view(), &settings, progress), Ok)?;
+        let scaling = kept.map_or_else(
+            || Scaling::choose(&table, &features, matrix.view(), &settings, progress),
+            Ok,
+        )?;
         features::rescale(&mut matrix, &features.spreads, scaling.applied);
         if settings.metric == Metric::Cosine {
             features.drop_zero_rows(&table, &mut matrix)?;
             features::to_unit_length(&mut matrix);
         }
         progress.advance(1)?;
-        let variances: Vec<f64> =
-            Spread::of_columns(matrix.view()).iter().map(|spread| spread.sd * spread.sd).collect();
+        let variances: Vec<f64> = Spread::of_columns(matrix.view())
+            .iter()
+            .map(|spread| spread.sd * spread.sd)
+            .collect();
         let total = variances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         progress.advance(1)?;
         let space = Space::new(matrix);
         let distinct = space.distinct_rows(MAX_K + 1);
         if distinct < 2 && settings.runs_kmeans() {
-            let sameness = if settings.metric == Metric::Cosine { "point the same way" } else { "are identical" };
+            let sameness = if settings.metric == Metric::Cosine {
+                "point the same way"
+            } else {
+                "are identical"
+            };
             refuse!("all rows {sameness} in their features, and 2 clusters need 2 distinct rows");
         }
         if distinct > MAX_K && settings.ks.last().is_some_and(|&k| k > MAX_K) {
-            return Err(Error::Usage(format!("--k: the limit for k-means is {}", thousands(MAX_K))));
+            return Err(Error::Usage(format!(
+                "--k: the limit for k-means is {}",
+                thousands(MAX_K)
+            )));
         }
         if settings.labels.is_empty() && settings.ks.first().is_some_and(|&k| k > distinct) {
             refuse!("--k: with {distinct} distinct rows, k can be 2 to {distinct}");
         }
         let variance_shares = variances.iter().map(|variance| variance / total).collect();
-        Ok(Self { table, settings, features, scaling, space, variance_shares, max_k: distinct.min(MAX_K) })
+        Ok(Self {
+            table,
+            settings,
+            features,
+            scaling,
+            space,
+            variance_shares,
+            max_k: distinct.min(MAX_K),
+        })
     }
 
     pub fn scorer<'a>(&'a self, progress: &'a Progress) -> Scorer<'a> {
-        Scorer { space: &self.space, metric: self.settings.metric, progress }
+        Scorer {
+            space: &self.space,
+            metric: self.settings.metric,
+            progress,
+        }
     }
 
     /// A point by its row number, with what the table calls it if anything.
     pub fn caption(&self, point: usize) -> (usize, Option<String>) {
         let row = self.features.rows[point] as usize;
-        let text = self.features.caption.map(|column| self.table.cell(row, column).trim().to_owned());
+        let text = self
+            .features
+            .caption
+            .map(|column| self.table.cell(row, column).trim().to_owned());
         (row + 1, text.filter(|text| !text.is_empty()))
     }
 
@@ -74,10 +107,20 @@ impl Study {
     pub fn doubts(&self) -> Vec<String> {
         let (columns, features) = (&self.table.columns, &self.features.columns);
         let named = |wanted: &dyn Fn(usize) -> bool| {
-            list((0..columns.len()).filter(|&at| wanted(at)).map(|at| quoted(&columns[at].name)), 3)
+            list(
+                (0..columns.len())
+                    .filter(|&at| wanted(at))
+                    .map(|at| quoted(&columns[at].name)),
+                3,
+            )
         };
-        let mut doubts: Vec<String> =
-            self.table.notes.iter().filter(|note| note.doubtful).map(|note| note.text.clone()).collect();
+        let mut doubts: Vec<String> = self
+            .table
+            .notes
+            .iter()
+            .filter(|note| note.doubtful)
+            .map(|note| note.text.clone())
+            .collect();
         if !self.settings.columns.is_empty() {
             return doubts;
         }
@@ -88,15 +131,24 @@ impl Study {
                 && !columns[at].attached
                 && !self.settings.labels.contains(&columns[at].name)
         };
-        let is_like_labels =
-            |at: usize| columns[at].tally.whole && columns[at].tally.min.abs() <= 1.0 && columns[at].tally.max <= 50.0;
+        let is_like_labels = |at: usize| {
+            columns[at].tally.whole
+                && columns[at].tally.min.abs() <= 1.0
+                && columns[at].tally.max <= 50.0
+        };
         let has_odd_ones = !self.settings.labels.is_empty()
             && 2 * features.iter().filter(|&&at| is_like_labels(at)).count() <= features.len();
         let suspects = [
-            ("not used, for too many cells that are not numbers", named(&is_spoiled), "--columns overrules that"),
+            (
+                "not used, for too many cells that are not numbers",
+                named(&is_spoiled),
+                "--columns overrules that",
+            ),
             (
                 "used as features, though they could be labels",
-                named(&|at| has_odd_ones && is_like_labels(at) && features.binary_search(&at).is_ok()),
+                named(&|at| {
+                    has_odd_ones && is_like_labels(at) && features.binary_search(&at).is_ok()
+                }),
                 "--ignore keeps them out",
             ),
         ];
@@ -118,6 +170,10 @@ impl Study {
 
     /// A column's share of the total variance, if it is a feature.
     pub fn variance_share(&self, column: usize) -> Option<f64> {
-        self.features.columns.binary_search(&column).ok().map(|feature| self.variance_shares[feature])
+        self.features
+            .columns
+            .binary_search(&column)
+            .ok()
+            .map(|feature| self.variance_shares[feature])
     }
 }

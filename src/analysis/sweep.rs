@@ -38,7 +38,9 @@ impl Outcome {
     }
 
     pub fn find(&self, choice: Choice) -> Option<&Clustering> {
-        self.clusterings.iter().find(|clustering| clustering.choice == choice)
+        self.clusterings
+            .iter()
+            .find(|clustering| clustering.choice == choice)
     }
 }
 
@@ -54,12 +56,22 @@ pub struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     pub fn new(study: Arc<Study>, exact_up_to: usize, progress: &'a Progress) -> Self {
-        Self { study, clusterings: Vec::new(), exact_up_to, progress, watcher: None }
+        Self {
+            study,
+            clusterings: Vec::new(),
+            exact_up_to,
+            progress,
+            watcher: None,
+        }
     }
 
     /// Carries on from clusterings found earlier, and tells `watcher` of each step.
     pub fn watched(self, clusterings: Vec<Clustering>, watcher: &'a dyn Fn(Outcome)) -> Self {
-        Self { clusterings, watcher: Some(watcher), ..self }
+        Self {
+            clusterings,
+            watcher: Some(watcher),
+            ..self
+        }
     }
 
     /// Everything that the settings ask for and that is not there yet.
@@ -70,10 +82,16 @@ impl<'a> Sweep<'a> {
         }
         for end in (SWEEP_STEP..=SWEEP_END).step_by(SWEEP_STEP) {
             self.add(&(2..=end).collect::<Vec<_>>())?;
-            let swept: Vec<Clustering> =
-                self.clusterings.iter().filter(|clustering| clustering.k() <= end).cloned().collect();
+            let swept: Vec<Clustering> = self
+                .clusterings
+                .iter()
+                .filter(|clustering| clustering.k() <= end)
+                .cloned()
+                .collect();
             let score = |back: usize| swept[swept.len() - 1 - back].scores.mean;
-            if end >= self.study.max_k || !(verdict::best_of(&swept) + 3 >= swept.len() || score(0) > score(3)) {
+            if end >= self.study.max_k
+                || !(verdict::best_of(&swept) + 3 >= swept.len() || score(0) > score(3))
+            {
                 break;
             }
         }
@@ -84,7 +102,8 @@ impl<'a> Sweep<'a> {
     pub fn add(&mut self, ks: &[usize]) -> Result<()> {
         self.introduce(ks, FIRST_SAMPLE)?;
         self.refine_while(|scores| {
-            scores.margin > GOOD_MARGIN || scores.sample_size().is_some_and(|size| size < FIRST_SAMPLE)
+            scores.margin > GOOD_MARGIN
+                || scores.sample_size().is_some_and(|size| size < FIRST_SAMPLE)
         })
     }
 
@@ -95,14 +114,26 @@ impl<'a> Sweep<'a> {
 
     fn introduce(&mut self, ks: &[usize], sample: usize) -> Result<()> {
         let study = Arc::clone(&self.study);
-        let is_new = |choice| self.clusterings.iter().all(|clustering| clustering.choice != choice);
-        let ks: Vec<usize> = ks.iter().copied().filter(|&k| k <= study.max_k && is_new(Choice::KMeans(k))).collect();
+        let is_new = |choice| {
+            self.clusterings
+                .iter()
+                .all(|clustering| clustering.choice != choice)
+        };
+        let ks: Vec<usize> = ks
+            .iter()
+            .copied()
+            .filter(|&k| k <= study.max_k && is_new(Choice::KMeans(k)))
+            .collect();
         let columns = if is_new(Choice::Given(0)) {
-            study.table.find_columns("--labels", &study.settings.labels)?
+            study
+                .table
+                .find_columns("--labels", &study.settings.labels)?
         } else {
             Vec::new()
         };
-        let read = |&column: &usize| Labelling::read(&study.table, &study.features, column, study.settings.noise);
+        let read = |&column: &usize| {
+            Labelling::read(&study.table, &study.features, column, study.settings.noise)
+        };
         let labellings = columns.iter().map(read).collect::<Result<Vec<_>>>()?;
         let groupings = kmeans::cluster(&study.space, &ks, study.settings.seed, self.progress)?;
 
@@ -110,17 +141,31 @@ impl<'a> Sweep<'a> {
         for grouping in groupings {
             let k = grouping.partition.k();
             let names = (1..=k).map(|number| number.to_string()).collect();
-            fresh.push(Arc::new(self.identify(Choice::KMeans(k), format!("k={k}"), grouping, names, &fresh)));
+            fresh.push(Arc::new(self.identify(
+                Choice::KMeans(k),
+                format!("k={k}"),
+                grouping,
+                names,
+                &fresh,
+            )));
         }
         for (at, (column, labelling)) in columns.into_iter().zip(labellings).enumerate() {
-            let (name, grouping) =
-                (study.table.columns[column].name.clone(), Grouping::new(&study.space, labelling.partition));
+            let (name, grouping) = (
+                study.table.columns[column].name.clone(),
+                Grouping::new(&study.space, labelling.partition),
+            );
             let comparison = self.compare(&grouping, &fresh)?;
-            let identity = self.identify(Choice::Given(at), name, grouping, labelling.names, &fresh);
-            fresh.push(Arc::new(Identity { noise: labelling.noise, comparison, ..identity }));
+            let identity =
+                self.identify(Choice::Given(at), name, grouping, labelling.names, &fresh);
+            fresh.push(Arc::new(Identity {
+                noise: labelling.noise,
+                comparison,
+                ..identity
+            }));
         }
         if !fresh.is_empty() {
-            let estimates = study.space.len() > self.exact_up_to && !study.scorer(self.progress).is_quick();
+            let estimates =
+                study.space.len() > self.exact_up_to && !study.scorer(self.progress).is_quick();
             self.score(&fresh, estimates.then_some(sample))?;
         }
         Ok(())
@@ -134,10 +179,23 @@ impl<'a> Sweep<'a> {
         cluster_names: Vec<String>,
         fresh: &[Arc<Identity>],
     ) -> Identity {
-        let known = self.clusterings.iter().map(|clustering| &clustering.identity).chain(fresh);
+        let known = self
+            .clusterings
+            .iter()
+            .map(|clustering| &clustering.identity)
+            .chain(fresh);
         let model = known.min_by_key(|other| other.k().abs_diff(grouping.partition.k()));
         let look = Look::after(model.map(Arc::as_ref), &grouping.partition);
-        Identity { choice, name, grouping, cluster_names, noise: 0, look, comparison: None, gaps: OnceLock::new() }
+        Identity {
+            choice,
+            name,
+            grouping,
+            cluster_names,
+            noise: 0,
+            look,
+            comparison: None,
+            gaps: OnceLock::new(),
+        }
     }
 
     fn compare(&self, given: &Grouping, fresh: &[Arc<Identity>]) -> Result<Option<Comparison>> {
@@ -146,8 +204,16 @@ impl<'a> Sweep<'a> {
         if let Some(kmeans) = fresh.iter().find(|other| other.choice == Choice::KMeans(k)) {
             return Ok(Some(against(&kmeans.grouping)));
         }
-        let ks = if study.settings.runs_kmeans() && k <= study.max_k.min(MOST_COMPARED) { vec![k] } else { Vec::new() };
-        Ok(kmeans::cluster(&study.space, &ks, study.settings.seed, self.progress)?.first().map(against))
+        let ks = if study.settings.runs_kmeans() && k <= study.max_k.min(MOST_COMPARED) {
+            vec![k]
+        } else {
+            Vec::new()
+        };
+        Ok(
+            kmeans::cluster(&study.space, &ks, study.settings.seed, self.progress)?
+                .first()
+                .map(against),
+        )
     }
 
     /// Narrows every estimate, and then replaces it with the exact value.
@@ -163,7 +229,10 @@ impl<'a> Sweep<'a> {
         let best = &self.clusterings[verdict::best_of(&self.clusterings)].scores;
         let bar = best.mean - best.margin;
         self.finish(|scores| scores.mean + scores.margin >= bar)?;
-        if self.clusterings[verdict::best_of(&self.clusterings)].scores.is_exact() {
+        if self.clusterings[verdict::best_of(&self.clusterings)]
+            .scores
+            .is_exact()
+        {
             Ok(())
         } else {
             self.finish_best()
@@ -171,22 +240,43 @@ impl<'a> Sweep<'a> {
     }
 
     fn finish(&mut self, wanted: impl Fn(&Scores) -> bool) -> Result<()> {
-        let pending =
-            self.clusterings.iter().filter(|clustering| !clustering.scores.is_exact() && wanted(&clustering.scores));
-        let pending: Vec<_> = pending.map(|clustering| Arc::clone(&clustering.identity)).collect();
-        if pending.is_empty() { Ok(()) } else { self.score(&pending, None) }
+        let pending = self
+            .clusterings
+            .iter()
+            .filter(|clustering| !clustering.scores.is_exact() && wanted(&clustering.scores));
+        let pending: Vec<_> = pending
+            .map(|clustering| Arc::clone(&clustering.identity))
+            .collect();
+        if pending.is_empty() {
+            Ok(())
+        } else {
+            self.score(&pending, None)
+        }
     }
 
     /// Doubles samples, the smallest first, so each clustering goes through the same sizes whatever else is there.
     fn refine_while(&mut self, too_rough: impl Fn(&Scores) -> bool) -> Result<()> {
         loop {
-            let rough = || self.clusterings.iter().filter(|clustering| too_rough(&clustering.scores));
-            let Some(size) = rough().filter_map(|clustering| clustering.scores.sample_size()).min() else {
+            let rough = || {
+                self.clusterings
+                    .iter()
+                    .filter(|clustering| too_rough(&clustering.scores))
+            };
+            let Some(size) = rough()
+                .filter_map(|clustering| clustering.scores.sample_size())
+                .min()
+            else {
                 return Ok(());
             };
-            let pending = rough().filter(|clustering| clustering.scores.sample_size() == Some(size));
-            let pending: Vec<_> = pending.map(|clustering| Arc::clone(&clustering.identity)).collect();
-            self.score(&pending, Some(FIRST_SAMPLE.max(2 * size)).filter(|size| 2 * size < self.study.space.len()))?;
+            let pending =
+                rough().filter(|clustering| clustering.scores.sample_size() == Some(size));
+            let pending: Vec<_> = pending
+                .map(|clustering| Arc::clone(&clustering.identity))
+                .collect();
+            self.score(
+                &pending,
+                Some(FIRST_SAMPLE.max(2 * size)).filter(|size| 2 * size < self.study.space.len()),
+            )?;
         }
     }
 
@@ -194,30 +284,52 @@ impl<'a> Sweep<'a> {
     fn score(&mut self, identities: &[Arc<Identity>], sample: Option<usize>) -> Result<()> {
         let scorer = self.study.scorer(self.progress);
         let earlier = |identity: &Identity| {
-            self.clusterings.iter().find(|other| other.choice == identity.choice).map(|other| &*other.scores)
+            self.clusterings
+                .iter()
+                .find(|other| other.choice == identity.choice)
+                .map(|other| &*other.scores)
         };
         let scores = match sample {
             Some(size) => {
-                let clusterings: Vec<_> =
-                    identities.iter().map(|identity| (&identity.grouping, earlier(identity))).collect();
+                let clusterings: Vec<_> = identities
+                    .iter()
+                    .map(|identity| (&identity.grouping, earlier(identity)))
+                    .collect();
                 scorer.estimate(&clusterings, size, self.study.settings.seed)?
             }
-            None => scorer.exact(&identities.iter().map(|identity| &identity.grouping).collect::<Vec<_>>())?,
+            None => scorer.exact(
+                &identities
+                    .iter()
+                    .map(|identity| &identity.grouping)
+                    .collect::<Vec<_>>(),
+            )?,
         };
         for (identity, scores) in identities.iter().zip(scores) {
-            let clustering = Clustering { identity: Arc::clone(identity), scores: Arc::new(scores) };
-            match self.clusterings.binary_search_by_key(&identity.choice, |other| other.choice) {
+            let clustering = Clustering {
+                identity: Arc::clone(identity),
+                scores: Arc::new(scores),
+            };
+            match self
+                .clusterings
+                .binary_search_by_key(&identity.choice, |other| other.choice)
+            {
                 Ok(at) => self.clusterings[at] = clustering,
                 Err(at) => self.clusterings.insert(at, clustering),
             }
         }
-        self.watcher.into_iter().for_each(|watcher| watcher(self.outcome()));
+        self.watcher
+            .into_iter()
+            .for_each(|watcher| watcher(self.outcome()));
         Ok(())
     }
 
     /// There must be a clustering by now.
     pub fn outcome(&self) -> Outcome {
         let verdict = Verdict::new(&self.study, &self.clusterings);
-        Outcome { study: Arc::clone(&self.study), clusterings: self.clusterings.clone(), verdict }
+        Outcome {
+            study: Arc::clone(&self.study),
+            clusterings: self.clusterings.clone(),
+            verdict,
+        }
     }
 }

@@ -8,7 +8,8 @@ use clap_complete::Shell;
 
 use crate::report::Format;
 use crate::settings::{
-    Decimal, Delimiter, Example, Input, MAX_K, Metric, Missing, Noise, ReadOptions, Scale, Settings, Source,
+    Decimal, Delimiter, Example, Input, MAX_K, Metric, Missing, Noise, ReadOptions, Scale,
+    Settings, Source,
 };
 
 const EXAMPLES: &str = "\
@@ -124,21 +125,35 @@ impl Flags {
             skip: self.skip,
             sheet: self.sheet.clone(),
         };
-        Input { source, attach: self.attach.clone(), options }
+        Input {
+            source,
+            attach: self.attach.clone(),
+            options,
+        }
     }
 
     pub fn settings(&self) -> Settings {
-        let is_tutorial = self.example == Some(Example::FivePoints) && self.labels.is_empty() && self.k.is_none();
+        let is_tutorial =
+            self.example == Some(Example::FivePoints) && self.labels.is_empty() && self.k.is_none();
         Settings {
             ks: self.k.clone().map_or(Vec::new(), |ks| ks.0),
-            labels: if is_tutorial { vec!["k2,k3,k4,k5".to_owned()] } else { self.labels.clone() },
+            labels: if is_tutorial {
+                vec!["k2,k3,k4,k5".to_owned()]
+            } else {
+                self.labels.clone()
+            },
             noise: self.noise,
             columns: self.columns.clone(),
             ignore: self.ignore.clone(),
             metric: self.metric,
             scale: self.scale,
             missing: self.missing,
-            exclude: self.exclude.iter().flat_map(|rows| &rows.0).map(|row| row - 1).collect(),
+            exclude: self
+                .exclude
+                .iter()
+                .flat_map(|rows| &rows.0)
+                .map(|row| row - 1)
+                .collect(),
             seed: self.seed,
         }
     }
@@ -150,7 +165,8 @@ impl Flags {
             .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
         let is_narrow = |locale: String| {
             ["C", "POSIX"].contains(&&*locale)
-                || (locale.contains('.') && !locale.to_lowercase().replace('-', "").contains("utf8"))
+                || (locale.contains('.')
+                    && !locale.to_lowercase().replace('-', "").contains("utf8"))
         };
         self.ascii || locale.is_some_and(is_narrow)
     }
@@ -168,10 +184,21 @@ struct Numbers(Vec<usize>);
 /// Values and inclusive ranges. Those past `cap` become `cap`, so that a huge range costs nothing.
 fn parse_numbers(text: &str, cap: usize) -> Result<Vec<usize>, String> {
     let mut numbers = Vec::new();
-    for part in text.split([',', '\n']).map(str::trim).filter(|part| !part.is_empty()) {
-        let (first, last) = ["..=", "..", "-"].iter().find_map(|joint| part.split_once(joint)).unwrap_or((part, part));
-        let (Ok(first), Ok(last)) = (first.trim().parse::<usize>(), last.trim().parse::<usize>()) else {
-            return Err(format!("{} is not a whole number or a range such as 2..10", crate::words::quoted(part)));
+    for part in text
+        .split([',', '\n'])
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+    {
+        let (first, last) = ["..=", "..", "-"]
+            .iter()
+            .find_map(|joint| part.split_once(joint))
+            .unwrap_or((part, part));
+        let (Ok(first), Ok(last)) = (first.trim().parse::<usize>(), last.trim().parse::<usize>())
+        else {
+            return Err(format!(
+                "{} is not a whole number or a range such as 2..10",
+                crate::words::quoted(part)
+            ));
         };
         if first > last {
             return Err(format!("the range {part} runs backwards"));
@@ -193,18 +220,35 @@ fn parse_ks(text: &str) -> Result<Numbers, String> {
 }
 
 fn parse_rows(text: &str) -> Result<Numbers, String> {
-    let listed = text.strip_prefix('@').map(std::fs::read_to_string).transpose().map_err(|error| error.to_string())?;
-    let rows = parse_numbers(listed.as_deref().unwrap_or(text), crate::table::MAX_ROWS + 1)?;
-    if rows.first() == Some(&0) { Err("rows are counted from 1".to_owned()) } else { Ok(Numbers(rows)) }
+    let listed = text
+        .strip_prefix('@')
+        .map(std::fs::read_to_string)
+        .transpose()
+        .map_err(|error| error.to_string())?;
+    let rows = parse_numbers(
+        listed.as_deref().unwrap_or(text),
+        crate::table::MAX_ROWS + 1,
+    )?;
+    if rows.first() == Some(&0) {
+        Err("rows are counted from 1".to_owned())
+    } else {
+        Ok(Numbers(rows))
+    }
 }
 
 fn parse_delimiter(text: &str) -> Result<Delimiter, String> {
-    match (Delimiter::NAMED.iter().find(|named| named.0 == text), text.as_bytes()) {
+    match (
+        Delimiter::NAMED.iter().find(|named| named.0 == text),
+        text.as_bytes(),
+    ) {
         (Some(named), _) => Ok(named.1),
         (_, b" " | b"spaces" | b"whitespace") => Ok(Delimiter::Spaces),
         (_, br"\t") => Ok(Delimiter::Byte(b'\t')),
         (_, &[byte]) if !b"\"\r\n".contains(&byte) => Ok(Delimiter::Byte(byte)),
-        _ => Err("give one ASCII character, or comma, semicolon, tab, pipe, space, tabs, gaps or none".to_owned()),
+        _ => Err(
+            "give one ASCII character, or comma, semicolon, tab, pipe, space, tabs, gaps or none"
+                .to_owned(),
+        ),
     }
 }
 
@@ -217,7 +261,10 @@ mod tests {
         for text in ["2..4", "2-4", "2..=4", "4, 2,3,3"] {
             assert_eq!(parse_ks(text), Ok(Numbers(vec![2, 3, 4])), "{text}");
         }
-        assert_eq!(parse_ks("999..99999999999"), Ok(Numbers(vec![999, 1000, 1001])));
+        assert_eq!(
+            parse_ks("999..99999999999"),
+            Ok(Numbers(vec![999, 1000, 1001]))
+        );
         for text in ["1", "", "5..2", "two", "2..", "-3"] {
             assert!(parse_ks(text).is_err(), "{text}");
         }

@@ -26,16 +26,36 @@ pub fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    std::panic::set_hook(Box::new(|panic| *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()));
+    std::panic::set_hook(Box::new(|panic| {
+        *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()
+    }));
     let (status, message) = match std::panic::catch_unwind(|| run(&flags)) {
         Ok(Ok(status)) => return ExitCode::from(status),
-        Ok(Err(error)) => (if matches!(error, Error::Usage(_)) { 2 } else { 1 }, error.to_string()),
-        Err(_) => {
-            (101, format!("this is a bug: {}", PANIC.lock().unwrap_or_else(PoisonError::into_inner).replace('\n', " ")))
-        }
+        Ok(Err(error)) => (
+            if matches!(error, Error::Usage(_)) {
+                2
+            } else {
+                1
+            },
+            error.to_string(),
+        ),
+        Err(_) => (
+            101,
+            format!(
+                "this is a bug: {}",
+                PANIC
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .replace('\n', " ")
+            ),
+        ),
     };
     let message = format!("silhouette: {message}");
-    complain(&if flags.ascii() { crate::words::ascii(&message) } else { message });
+    complain(&if flags.ascii() {
+        crate::words::ascii(&message)
+    } else {
+        message
+    });
     ExitCode::from(status)
 }
 
@@ -59,7 +79,10 @@ fn run(flags: &Flags) -> Result<u8> {
     if io::stdout().is_terminal() && flags.format.is_none() && flags.output.is_none() {
         return tui::explore(flags.input(), flags.settings(), threads, flags.ascii());
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .use_current_thread()
+        .build_global();
     pool.map_err(|error| Error::Data(format!("cannot start threads: {error}")))?;
     batch::report(flags).map(|()| 0)
 }

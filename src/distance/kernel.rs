@@ -54,7 +54,11 @@ pub fn for_each_squared<'a, S: Simd, T: Real>(
     let mut at = 0;
     // Four rows at a time fill the multiply-add pipelines without spilling registers.
     while at + 4 <= count {
-        let [a, b, c, d] = squared(simd, panel, [row(at), row(at + 1), row(at + 2), row(at + 3)]);
+        let [a, b, c, d] = squared(
+            simd,
+            panel,
+            [row(at), row(at + 1), row(at + 2), row(at + 3)],
+        );
         each(at, a);
         each(at + 1, b);
         each(at + 2, c);
@@ -74,7 +78,11 @@ pub fn for_each_squared<'a, S: Simd, T: Real>(
 }
 
 #[inline(always)]
-fn squared<S: Simd, T: Real, const N: usize>(simd: S, panel: &[T], rows: [&[T]; N]) -> [T::Vector<S>; N] {
+fn squared<S: Simd, T: Real, const N: usize>(
+    simd: S,
+    panel: &[T],
+    rows: [&[T]; N],
+) -> [T::Vector<S>; N] {
     let dims = panel.len() / T::LANES;
     let mut totals = partial(simd, panel, rows, 0, dims.min(DIMS_PER_SUM));
     let mut from = DIMS_PER_SUM;
@@ -118,5 +126,10 @@ pub fn squared_distance<T: Real>(a: &[T], b: &[T]) -> f64 {
     for (a, b) in a_fours.iter().zip(b_fours) {
         sums = std::array::from_fn(|lane| sums[lane] + square(a[lane], b[lane]));
     }
-    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| square(a, b)).sum::<f64>()
+    sums.iter().sum::<f64>()
+        + a_rest
+            .iter()
+            .zip(b_rest)
+            .map(|(&a, &b)| square(a, b))
+            .sum::<f64>()
 }

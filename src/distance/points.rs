@@ -24,8 +24,11 @@ impl<T: Real> Points<T> {
     pub fn new(rows: Vec<T>, dims: usize) -> Self {
         let size = dims * T::LANES;
         let mut panels = vec![T::default(); rows.len().next_multiple_of(size)];
-        (panels.par_chunks_mut(size).zip(rows.par_chunks(size)).with_min_len(64))
-            .for_each(|(panel, rows)| pack(rows.chunks(dims), panel));
+        (panels
+            .par_chunks_mut(size)
+            .zip(rows.par_chunks(size))
+            .with_min_len(64))
+        .for_each(|(panel, rows)| pack(rows.chunks(dims), panel));
         Self { rows, panels, dims }
     }
 

@@ -44,12 +44,20 @@ impl Repeats {
     }
 
     fn within<'a>(rows: impl Iterator<Item = &'a [f64]>, most_kinds: usize) -> Option<Self> {
-        let (mut seen, mut found) = (HashMap::new(), Self { firsts: Vec::new(), kinds: Vec::new() });
+        let (mut seen, mut found) = (
+            HashMap::new(),
+            Self {
+                firsts: Vec::new(),
+                kinds: Vec::new(),
+            },
+        );
         for (row, values) in (0..).zip(rows) {
-            found.kinds.push(*seen.entry(RowKey(values)).or_insert_with(|| {
-                found.firsts.push(row);
-                found.firsts.len() as u32 - 1
-            }));
+            found
+                .kinds
+                .push(*seen.entry(RowKey(values)).or_insert_with(|| {
+                    found.firsts.push(row);
+                    found.firsts.len() as u32 - 1
+                }));
             if found.firsts.len() > most_kinds {
                 return None;
             }

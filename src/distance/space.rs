@@ -29,10 +29,20 @@ pub struct Narrow {
 impl Space {
     /// The matrix must be finite and have at least one row and one column.
     pub fn new(matrix: ArcArray2<f64>) -> Self {
-        let matrix = if matrix.is_standard_layout() { matrix } else { matrix.as_standard_layout().to_shared() };
+        let matrix = if matrix.is_standard_layout() {
+            matrix
+        } else {
+            matrix.as_standard_layout().to_shared()
+        };
         let (values, dims) = (matrix.as_slice().unwrap_or_default(), matrix.ncols());
-        let (narrow, repeats) = rayon::join(|| Narrow::new(values, dims), || Repeats::find(values, dims));
-        Self { matrix, narrow, repeats, level: Level::new() }
+        let (narrow, repeats) =
+            rayon::join(|| Narrow::new(values, dims), || Repeats::find(values, dims));
+        Self {
+            matrix,
+            narrow,
+            repeats,
+            level: Level::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -75,13 +85,24 @@ impl Narrow {
         let count = values.len() / dims;
         // A median, unlike a mean, stays among the rows when one of them is far out.
         let median = |dim: usize| {
-            let mut sample: Vec<f64> = values[dim..].iter().step_by(dims * count.div_ceil(101)).copied().collect();
+            let mut sample: Vec<f64> = values[dim..]
+                .iter()
+                .step_by(dims * count.div_ceil(101))
+                .copied()
+                .collect();
             let middle = sample.len() / 2;
             *sample.select_nth_unstable_by(middle, f64::total_cmp).1
         };
-        let origin: Vec<f64> = (0..dims).into_par_iter().with_min_len(256).map(median).collect();
+        let origin: Vec<f64> = (0..dims)
+            .into_par_iter()
+            .with_min_len(256)
+            .map(median)
+            .collect();
         let rows = || values.par_chunks(dims).with_min_len(1 + 16_384 / dims);
-        let radius = rows().map(|row| super::squared_distance(row, &origin)).reduce(|| 0.0, f64::max).sqrt();
+        let radius = rows()
+            .map(|row| super::squared_distance(row, &origin))
+            .reduce(|| 0.0, f64::max)
+            .sqrt();
         let unit = radius.max(1e-160).log2().ceil().exp2();
 
         let mut narrowed = vec![0.0; values.len()];
@@ -95,7 +116,14 @@ impl Narrow {
             }
             moved.sqrt() as f32
         };
-        let rounding = rows().zip(narrowed.par_chunks_mut(dims)).map(narrow_row).collect();
-        Self { points: Points::new(narrowed, dims), unit, rounding }
+        let rounding = rows()
+            .zip(narrowed.par_chunks_mut(dims))
+            .map(narrow_row)
+            .collect();
+        Self {
+            points: Points::new(narrowed, dims),
+            unit,
+            rounding,
+        }
     }
 }

@@ -30,9 +30,12 @@ impl<'a> Label<'a> {
     }
 
     fn at(table: &'a Table, row: usize, column: usize) -> Option<Self> {
-        let Some(texts) = &table.columns[column].texts else { return Self::number(table.numbers[[row, column]]) };
+        let Some(texts) = &table.columns[column].texts else {
+            return Self::number(table.numbers[[row, column]]);
+        };
         let cell = Some(texts.get(row).trim()).filter(super::is_present)?;
-        let value = number::plain(cell, Some(Decimal::Point)).filter(|value| value.abs() < number::EXACT_WHOLE);
+        let value = number::plain(cell, Some(Decimal::Point))
+            .filter(|value| value.abs() < number::EXACT_WHOLE);
         value.and_then(Self::number).or(Some(Self::Word(cell)))
     }
 }
@@ -40,15 +43,29 @@ impl<'a> Label<'a> {
 impl Labelling {
     /// The points grouped by a column's values, however few those are.
     pub fn group(table: &Table, features: &Features, column: usize, noise: Noise) -> Self {
-        let labels = || features.rows.iter().map(|&row| Label::at(table, row as usize, column));
+        let labels = || {
+            features
+                .rows
+                .iter()
+                .map(|&row| Label::at(table, row as usize, column))
+        };
         let mut partition = Partition::from_keys(labels());
-        let noisy = labels().filter(|&label| label == Some(Label::NOISE)).count();
+        let noisy = labels()
+            .filter(|&label| label == Some(Label::NOISE))
+            .count();
         // With one other label, -1 is a class of its own, as in -1 and 1.
         let drops_noise = noise == Noise::Drop && noisy > 0 && partition.k() > 2;
         if drops_noise {
-            partition = Partition::from_keys(labels().map(|label| label.filter(|&label| label != Label::NOISE)));
+            partition = Partition::from_keys(
+                labels().map(|label| label.filter(|&label| label != Label::NOISE)),
+            );
         }
-        let name = |&point: &usize| table.cell(features.rows[point] as usize, column).trim().to_owned();
+        let name = |&point: &usize| {
+            table
+                .cell(features.rows[point] as usize, column)
+                .trim()
+                .to_owned()
+        };
         Self {
             names: partition.first_rows().iter().map(name).collect(),
             partition,
@@ -59,7 +76,10 @@ impl Labelling {
     pub fn read(table: &Table, features: &Features, column: usize, noise: Noise) -> Result<Self> {
         let labelling = Self::group(table, features, column, noise);
         if labelling.partition.k() < 2 {
-            let (name, clusters) = (quoted(&table.columns[column].name), count(labelling.partition.k(), "cluster"));
+            let (name, clusters) = (
+                quoted(&table.columns[column].name),
+                count(labelling.partition.k(), "cluster"),
+            );
             refuse!("{name} has {clusters} among the rows used, and a silhouette needs at least 2");
         }
         Ok(labelling)

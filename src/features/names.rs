@@ -5,17 +5,34 @@ use std::collections::HashSet;
 use crate::table::Table;
 
 /// What an export adds to each row.
-pub const RESULT_COLUMNS: [&str; 5] = ["cluster", "neighbor", "silhouette_a", "silhouette_b", "silhouette_s"];
+pub const RESULT_COLUMNS: [&str; 5] = [
+    "cluster",
+    "neighbor",
+    "silhouette_a",
+    "silhouette_b",
+    "silhouette_s",
+];
 
 const IDS: [&str; 16] = [
-    "id", "no", "nr", "number", "code", "key", "uuid", "zip", "zipcode", "postcode", "phone", "sku", "sno", "ip",
-    "fips", "#",
+    "id", "no", "nr", "number", "code", "key", "uuid", "zip", "zipcode", "postcode", "phone",
+    "sku", "sno", "ip", "fips", "#",
 ];
 /// Owners of an id that people write as one word, as in `userid`.
-const OWNERS: [&str; 12] =
-    ["user", "customer", "cust", "client", "row", "item", "order", "product", "patient", "sample", "subject", "movie"];
-const INDEXES: [&str; 9] =
-    ["rownames", "rowname", "row names", "row", "index", "idx", "unnamed 0", "index level 0", "level 0"];
+const OWNERS: [&str; 12] = [
+    "user", "customer", "cust", "client", "row", "item", "order", "product", "patient", "sample",
+    "subject", "movie",
+];
+const INDEXES: [&str; 9] = [
+    "rownames",
+    "rowname",
+    "row names",
+    "row",
+    "index",
+    "idx",
+    "unnamed 0",
+    "index level 0",
+    "level 0",
+];
 const CLASSES: [&str; 24] = [
     "class",
     "classes",
@@ -42,8 +59,10 @@ const CLASSES: [&str; 24] = [
     "prediction",
     "pred",
 ];
-const DAYS: [&str; 11] =
-    ["date", "datum", "fecha", "dob", "birthday", "born", "joined", "signup", "hired", "created", "updated"];
+const DAYS: [&str; 11] = [
+    "date", "datum", "fecha", "dob", "birthday", "born", "joined", "signup", "hired", "created",
+    "updated",
+];
 /// Words that make `cluster_…` or `number of …` a measurement after all.
 const COUNTS: [&str; 5] = ["n", "num", "per", "of", "total"];
 
@@ -63,8 +82,14 @@ impl Words {
             spaced.extend(character.to_lowercase());
             previous = character;
         }
-        let words = spaced.split(|character: char| !character.is_alphanumeric() && character != '#');
-        Self(words.filter(|word| !word.is_empty()).map(str::to_owned).collect())
+        let words =
+            spaced.split(|character: char| !character.is_alphanumeric() && character != '#');
+        Self(
+            words
+                .filter(|word| !word.is_empty())
+                .map(str::to_owned)
+                .collect(),
+        )
     }
 
     fn last(&self) -> &str {
@@ -80,7 +105,10 @@ impl Words {
     }
 
     pub fn names_an_id(&self) -> bool {
-        let is_joined = self.last().strip_suffix("id").is_some_and(|owner| OWNERS.contains(&owner))
+        let is_joined = self
+            .last()
+            .strip_suffix("id")
+            .is_some_and(|owner| OWNERS.contains(&owner))
             || self.last().ends_with("nummer");
         // `lines of code` is a count.
         (IDS.contains(&self.last()) && !self.has_any(&["of", "per"]))
@@ -95,7 +123,11 @@ impl Words {
     /// `class`, `true_label`, `kmeans_3` or `cluster_k4`, but not `class_size` or `n_clusters`.
     pub fn names_a_class(&self) -> bool {
         let is_tag = |word: &&String| *word == "k" || word.chars().all(char::is_numeric);
-        self.0.iter().rev().find(|word| !is_tag(word)).is_some_and(|word| CLASSES.contains(&word.as_str()))
+        self.0
+            .iter()
+            .rev()
+            .find(|word| !is_tag(word))
+            .is_some_and(|word| CLASSES.contains(&word.as_str()))
             && !self.has_any(&COUNTS)
     }
 
@@ -104,15 +136,26 @@ impl Words {
     }
 
     pub fn names_a_moment(&self) -> bool {
-        self.names_a_day() || self.has_any(&["time", "timestamp", "datetime", "epoch", "ts"]) || self.last() == "at"
+        self.names_a_day()
+            || self.has_any(&["time", "timestamp", "datetime", "epoch", "ts"])
+            || self.last() == "at"
     }
 }
 
 /// The names of the columns that an earlier export added.
 pub fn result_columns(table: &Table) -> HashSet<String> {
-    let suffixes = table.columns.iter().filter_map(|column| column.name.strip_prefix(RESULT_COLUMNS[4]));
+    let suffixes = table
+        .columns
+        .iter()
+        .filter_map(|column| column.name.strip_prefix(RESULT_COLUMNS[4]));
     let is_ours = |suffix: &&str| {
-        suffix.is_empty() || suffix.strip_prefix('_').is_some_and(|number| number.parse::<u32>().is_ok())
+        suffix.is_empty()
+            || suffix
+                .strip_prefix('_')
+                .is_some_and(|number| number.parse::<u32>().is_ok())
     };
-    suffixes.filter(is_ours).flat_map(|suffix| RESULT_COLUMNS.map(|name| format!("{name}{suffix}"))).collect()
+    suffixes
+        .filter(is_ours)
+        .flat_map(|suffix| RESULT_COLUMNS.map(|name| format!("{name}{suffix}")))
+        .collect()
 }

@@ -5,12 +5,18 @@ use crate::settings::{Metric, Noise, Scale};
 use crate::testing::{PENGUINS, assert_close, assert_refused, table};
 
 fn roles(text: &str, settings: &Settings) -> Vec<&'static str> {
-    assign_roles(&table(text).unwrap(), settings).unwrap().iter().map(|assignment| assignment.role.name()).collect()
+    assign_roles(&table(text).unwrap(), settings)
+        .unwrap()
+        .iter()
+        .map(|assignment| assignment.role.name())
+        .collect()
 }
 
 /// The role of a first column beside one plain feature.
 fn role_of(name: &str, rows: usize, cell: impl Fn(usize) -> String) -> &'static str {
-    let rows: String = (0..rows).map(|row| format!("{},{}.5\n", cell(row), row * row % 7)).collect();
+    let rows: String = (0..rows)
+        .map(|row| format!("{},{}.5\n", cell(row), row * row % 7))
+        .collect();
     roles(&format!("{name},x\n{rows}"), &Settings::default())[0]
 }
 
@@ -42,7 +48,10 @@ fn whole_numbers_go_by_their_name() {
                 "Unnamed: 0",
             ][..],
         ),
-        ("category", &["Class", "true_label", "kmeans_3", "cluster_k4"]),
+        (
+            "category",
+            &["Class", "true_label", "kmeans_3", "cluster_k4"],
+        ),
         (
             "feature",
             &[
@@ -58,7 +67,11 @@ fn whole_numbers_go_by_their_name() {
         ),
     ] {
         for name in names {
-            assert_eq!(role_of(name, 8, |row| (row * row * 13 % 101).to_string()), role, "{name}");
+            assert_eq!(
+                role_of(name, 8, |row| (row * row * 13 % 101).to_string()),
+                role,
+                "{name}"
+            );
         }
     }
     assert_eq!(role_of("id", 8, |row| format!("{row}.25")), "feature");
@@ -66,7 +79,10 @@ fn whole_numbers_go_by_their_name() {
 
 #[test]
 fn a_first_column_that_counts_is_an_id_from_thirty_rows() {
-    assert_eq!([29, 30].map(|rows| role_of("n", rows, |row| (row + 1).to_string())), ["feature", "id"]);
+    assert_eq!(
+        [29, 30].map(|rows| role_of("n", rows, |row| (row + 1).to_string())),
+        ["feature", "id"]
+    );
     assert_eq!(role_of("n", 40, |row| (row * 7 % 40 + 1).to_string()), "id");
     assert_eq!(role_of("n", 40, |row| (row + row / 8).to_string()), "id");
     assert_eq!(role_of("n", 40, |row| (row * row).to_string()), "feature");
@@ -74,83 +90,208 @@ fn a_first_column_that_counts_is_an_id_from_thirty_rows() {
 
 #[test]
 fn dates_words_constants_and_gaps() {
-    assert_eq!(role_of("year_built", 8, |row| (1990 + row).to_string()), "date");
-    assert_eq!(role_of("joined", 8, |row| (43_843 + 17 * row).to_string()), "date");
-    assert_eq!(role_of("created_at", 8, |row| (1_700_000_000 + 977 * row).to_string()), "date");
-    assert_eq!(role_of("when", 8, |row| format!("2020-01-1{row} 10:00")), "date");
-    assert_eq!(role_of("time", 8, |row| (90 + 3 * row).to_string()), "feature");
+    assert_eq!(
+        role_of("year_built", 8, |row| (1990 + row).to_string()),
+        "date"
+    );
+    assert_eq!(
+        role_of("joined", 8, |row| (43_843 + 17 * row).to_string()),
+        "date"
+    );
+    assert_eq!(
+        role_of("created_at", 8, |row| (1_700_000_000 + 977 * row)
+            .to_string()),
+        "date"
+    );
+    assert_eq!(
+        role_of("when", 8, |row| format!("2020-01-1{row} 10:00")),
+        "date"
+    );
+    assert_eq!(
+        role_of("time", 8, |row| (90 + 3 * row).to_string()),
+        "feature"
+    );
     assert_eq!(role_of("who", 20, |row| format!("person {row}")), "text");
     assert_eq!(role_of("one", 8, |_| "7".to_owned()), "constant");
-    assert_eq!(role_of("rare", 8, |row| if row < 3 { row.to_string() } else { String::new() }), "empty");
+    assert_eq!(
+        role_of("rare", 8, |row| if row < 3 {
+            row.to_string()
+        } else {
+            String::new()
+        }),
+        "empty"
+    );
 }
 
 #[test]
 fn blocks_of_classes_beside_a_headerless_table_are_no_feature() {
-    let text: String = (0..60).map(|row| format!("{}.5 {}.25 {}\n", row % 7, row % 5, row / 20 + 1)).collect();
-    assert_eq!(roles(&text, &Settings::default()), ["feature", "feature", "category"]);
+    let text: String = (0..60)
+        .map(|row| format!("{}.5 {}.25 {}\n", row % 7, row % 5, row / 20 + 1))
+        .collect();
+    assert_eq!(
+        roles(&text, &Settings::default()),
+        ["feature", "feature", "category"]
+    );
 }
 
 #[test]
 fn guesses_give_way() {
     let text = "id,one,x\n1,7,0.5\n2,7,1.5\n9,7,2.5\n";
-    assert_eq!(roles(text, &Settings { metric: Metric::Cosine, ..Settings::default() }), ["id", "feature", "feature"]);
     assert_eq!(
-        roles(text, &Settings { columns: vec!["id".to_owned()], ..Settings::default() }),
+        roles(
+            text,
+            &Settings {
+                metric: Metric::Cosine,
+                ..Settings::default()
+            }
+        ),
+        ["id", "feature", "feature"]
+    );
+    assert_eq!(
+        roles(
+            text,
+            &Settings {
+                columns: vec!["id".to_owned()],
+                ..Settings::default()
+            }
+        ),
         ["feature", "constant", "ignored"]
     );
-    assert_eq!(roles("id,year\n1,2001\n2,2005\n9,2003\n", &Settings::default()), ["id", "feature"]);
-    assert_refused(assign_roles(&table("a,b\nx,y\nz,w\n").unwrap(), &Settings::default()), "no numeric column");
+    assert_eq!(
+        roles("id,year\n1,2001\n2,2005\n9,2003\n", &Settings::default()),
+        ["id", "feature"]
+    );
+    assert_refused(
+        assign_roles(&table("a,b\nx,y\nz,w\n").unwrap(), &Settings::default()),
+        "no numeric column",
+    );
 }
 
 #[test]
 fn an_exact_name_wins_over_splitting_at_commas() {
     let table = table("a,b,\"a,b\"\n1,2,3\n4,5,6\n").unwrap();
-    assert_eq!(table.find_columns("--columns", &["a,b".to_owned()]), Ok(vec![2]));
-    assert_eq!(table.find_columns("--columns", &["b,a".to_owned()]), Ok(vec![1, 0]));
-    assert_refused(table.find_columns("--ignore", &["c".to_owned()]), "--ignore: no column is named `c`");
+    assert_eq!(
+        table.find_columns("--columns", &["a,b".to_owned()]),
+        Ok(vec![2])
+    );
+    assert_eq!(
+        table.find_columns("--columns", &["b,a".to_owned()]),
+        Ok(vec![1, 0])
+    );
+    assert_refused(
+        table.find_columns("--ignore", &["c".to_owned()]),
+        "--ignore: no column is named `c`",
+    );
 }
 
 #[test]
 fn missing_values_drop_their_rows_or_take_the_median() {
     let table = table("x,y\n1,5\nNA,6\n2,7\n10,8\n4,\n").unwrap();
-    let (dropped, matrix) = Features::select(&table, &Settings { exclude: vec![0], ..Settings::default() }).unwrap();
+    let (dropped, matrix) = Features::select(
+        &table,
+        &Settings {
+            exclude: vec![0],
+            ..Settings::default()
+        },
+    )
+    .unwrap();
     assert_eq!(matrix, array![[2.0, 7.0], [10.0, 8.0]]);
-    assert_eq!(dropped.losses, ["2 rows left out for missing values, 1 for `x` and 1 for `y`", "1 row excluded"]);
-    assert_eq!([0, 1, 3].map(|row| dropped.point_of(row)), [Err(LeftOut::Excluded), Err(LeftOut::Missing), Ok(1)]);
-    let (_, filled) = Features::select(&table, &Settings { missing: Missing::Median, ..Settings::default() }).unwrap();
+    assert_eq!(
+        dropped.losses,
+        [
+            "2 rows left out for missing values, 1 for `x` and 1 for `y`",
+            "1 row excluded"
+        ]
+    );
+    assert_eq!(
+        [0, 1, 3].map(|row| dropped.point_of(row)),
+        [Err(LeftOut::Excluded), Err(LeftOut::Missing), Ok(1)]
+    );
+    let (_, filled) = Features::select(
+        &table,
+        &Settings {
+            missing: Missing::Median,
+            ..Settings::default()
+        },
+    )
+    .unwrap();
     assert_eq!((filled[[1, 0]], filled[[4, 1]]), (3.0, 6.5));
-    assert_refused(Features::select(&table, &Settings { exclude: vec![5], ..Settings::default() }), "no row 6");
+    assert_refused(
+        Features::select(
+            &table,
+            &Settings {
+                exclude: vec![5],
+                ..Settings::default()
+            },
+        ),
+        "no row 6",
+    );
 }
 
 #[test]
 fn scalings() {
     let e = std::f64::consts::E;
     for (scale, column, wanted) in [
-        (Scale::Zscore, [1e150, 3e150, 2e150], [-1.224_744_871, 1.224_744_871, 0.0]),
+        (
+            Scale::Zscore,
+            [1e150, 3e150, 2e150],
+            [-1.224_744_871, 1.224_744_871, 0.0],
+        ),
         (Scale::Minmax, [2.0, 10.0, 4.0], [0.0, 1.0, 0.25]),
-        (Scale::Log, [1.0 - e, e - 1.0, 0.0], [-1.224_744_871, 1.224_744_871, 0.0]),
+        (
+            Scale::Log,
+            [1.0 - e, e - 1.0, 0.0],
+            [-1.224_744_871, 1.224_744_871, 0.0],
+        ),
         (Scale::Zscore, [0.1, 0.1, 0.1], [0.0; 3]),
     ] {
         let mut matrix = Array2::from_shape_fn((3, 1), |(row, _)| column[row]).into_shared();
         let spreads = Spread::of_columns(matrix.view());
         rescale(&mut matrix, &spreads, scale);
-        matrix.iter().zip(wanted).for_each(|(&got, wanted)| assert_close(got, wanted, 1e-9));
+        matrix
+            .iter()
+            .zip(wanted)
+            .for_each(|(&got, wanted)| assert_close(got, wanted, 1e-9));
     }
 }
 
 #[test]
 fn noise_and_blank_labels() {
     let read = |labels: &str, noise| {
-        let rows: String = labels.split(' ').enumerate().map(|(row, label)| format!("{row}.5,{label}\n")).collect();
+        let rows: String = labels
+            .split(' ')
+            .enumerate()
+            .map(|(row, label)| format!("{row}.5,{label}\n"))
+            .collect();
         let table = table(format!("x,label\n{rows}")).unwrap();
         let features = Features::select(&table, &Settings::default()).unwrap().0;
-        Labelling::read(&table, &features, 1, noise)
-            .map(|found| (found.names.join(" "), found.partition.left_out(), found.noise))
+        Labelling::read(&table, &features, 1, noise).map(|found| {
+            (
+                found.names.join(" "),
+                found.partition.left_out(),
+                found.noise,
+            )
+        })
     };
-    assert_eq!(read("7 7.0 -1 3 NA", Noise::Drop), Ok(("7 3".to_owned(), 2, 1)));
-    assert_eq!(read("7 7.0 -1 3 NA", Noise::Keep), Ok(("7 -1 3".to_owned(), 1, 0)));
-    assert_eq!(read("-1 1 1 -1", Noise::Drop), Ok(("-1 1".to_owned(), 0, 0)));
-    assert_eq!(read("None - + None", Noise::Drop), Ok(("None - +".to_owned(), 0, 0)));
-    assert_eq!(read("9007199254740993 9007199254740992", Noise::Drop).map(|found| found.0.len()), Ok(33));
+    assert_eq!(
+        read("7 7.0 -1 3 NA", Noise::Drop),
+        Ok(("7 3".to_owned(), 2, 1))
+    );
+    assert_eq!(
+        read("7 7.0 -1 3 NA", Noise::Keep),
+        Ok(("7 -1 3".to_owned(), 1, 0))
+    );
+    assert_eq!(
+        read("-1 1 1 -1", Noise::Drop),
+        Ok(("-1 1".to_owned(), 0, 0))
+    );
+    assert_eq!(
+        read("None - + None", Noise::Drop),
+        Ok(("None - +".to_owned(), 0, 0))
+    );
+    assert_eq!(
+        read("9007199254740993 9007199254740992", Noise::Drop).map(|found| found.0.len()),
+        Ok(33)
+    );
     assert_refused(read("a a NA", Noise::Drop), "has 1 cluster");
 }

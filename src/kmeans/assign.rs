@@ -27,7 +27,10 @@ pub struct Departure {
 impl<T: Real> Nearest<T> {
     pub fn new(points: usize) -> Self {
         let padded = points.next_multiple_of(T::LANES);
-        Self { labels: vec![T::default(); padded], distances: vec![T::default(); padded] }
+        Self {
+            labels: vec![T::default(); padded],
+            distances: vec![T::default(); padded],
+        }
     }
 
     pub fn label(&self, point: usize) -> usize {
@@ -62,7 +65,9 @@ impl<T: Real> Nearest<T> {
         data: Data<'_, T>,
         centers: &[T],
     ) -> Result<Vec<Departure>> {
-        let step = (PIECE / (centers.len() + 32)).max(1).next_multiple_of(T::LANES);
+        let step = (PIECE / (centers.len() + 32))
+            .max(1)
+            .next_multiple_of(T::LANES);
         let scan_piece = |(piece, (labels, distances)): (usize, (&mut [T], &mut [T]))| {
             data.progress.check()?;
             Ok(
@@ -72,8 +77,17 @@ impl<T: Real> Nearest<T> {
         if self.labels.len() <= step {
             return scan_piece((0, (&mut self.labels, &mut self.distances)));
         }
-        let pieces = self.labels.par_chunks_mut(step).zip(self.distances.par_chunks_mut(step)).enumerate();
-        Ok(pieces.map(scan_piece).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let pieces = self
+            .labels
+            .par_chunks_mut(step)
+            .zip(self.distances.par_chunks_mut(step))
+            .enumerate();
+        Ok(pieces
+            .map(scan_piece)
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 }
 
@@ -90,8 +104,12 @@ fn scan<S: Simd, T: Real, const OTHER: bool, const LIST: bool>(
     let k = centers.len() / dims;
     let infinity = T::Vector::<S>::splat(simd, T::INFINITY);
     let mut departures = Vec::new();
-    let outputs = labels.chunks_exact_mut(T::LANES).zip(distances.chunks_exact_mut(T::LANES));
-    for (at, (panel, (labels, distances))) in data.points.panels_from(first).zip(outputs).enumerate() {
+    let outputs = labels
+        .chunks_exact_mut(T::LANES)
+        .zip(distances.chunks_exact_mut(T::LANES));
+    for (at, (panel, (labels, distances))) in
+        data.points.panels_from(first).zip(outputs).enumerate()
+    {
         let before = T::Vector::<S>::from_slice(simd, labels);
         let mut candidate = T::Vector::<S>::splat(simd, T::default());
         let (mut label, mut least) = (candidate, infinity);
@@ -103,19 +121,30 @@ fn scan<S: Simd, T: Real, const OTHER: bool, const LIST: bool>(
             |center| &centers[center * dims..],
             #[inline(always)]
             |_, squared| {
-                let squared = if OTHER { candidate.simd_eq(before).select(infinity, squared) } else { squared };
+                let squared = if OTHER {
+                    candidate.simd_eq(before).select(infinity, squared)
+                } else {
+                    squared
+                };
                 label = squared.simd_lt(least).select(candidate, label);
                 least = least.min(squared);
                 candidate += T::from(1u8);
             },
         );
-        let mut changed = if LIST { label.simd_ne(before).to_bitmask() } else { 0 };
+        let mut changed = if LIST {
+            label.simd_ne(before).to_bitmask()
+        } else {
+            0
+        };
         while changed != 0 {
             let lane = changed.trailing_zeros() as usize;
             changed &= changed - 1;
             let point = first + at * T::LANES + lane;
             if point < points {
-                departures.push(Departure { point, from: labels[lane].into() as u32 as usize });
+                departures.push(Departure {
+                    point,
+                    from: labels[lane].into() as u32 as usize,
+                });
             }
         }
         label.store_slice(labels);

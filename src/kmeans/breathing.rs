@@ -66,7 +66,8 @@ fn most_useful<T: Real>(fit: &Fit<'_, T>, keep: usize) -> Result<Vec<T>> {
     let others = fit.nearest.runners_up(fit.data, fit.centers())?;
     let mut utilities = vec![0.0; fit.k()];
     for (point, cluster) in fit.labels().enumerate() {
-        utilities[cluster] += fit.data.weight(point) * (others.distances[point] - fit.nearest.distances[point]).into();
+        utilities[cluster] += fit.data.weight(point)
+            * (others.distances[point] - fit.nearest.distances[point]).into();
     }
     let (mut dropped, mut spared) = (Vec::new(), Vec::new());
     for cluster in ascending(&utilities) {
@@ -76,13 +77,22 @@ fn most_useful<T: Real>(fit: &Fit<'_, T>, keep: usize) -> Result<Vec<T>> {
         dropped.push(cluster);
         // Two close centres each look useless because of the other, so one of them must stay.
         let gap = |&other: &usize| squared_distance(fit.center(cluster), fit.center(other));
-        let remaining = (0..fit.k()).filter(|other| !dropped.contains(other)).map(|other| (gap(&other), other));
+        let remaining = (0..fit.k())
+            .filter(|other| !dropped.contains(other))
+            .map(|other| (gap(&other), other));
         if spared.len() < keep {
-            spared.extend(remaining.min_by(|a, b| a.0.total_cmp(&b.0)).map(|closest| closest.1));
+            spared.extend(
+                remaining
+                    .min_by(|a, b| a.0.total_cmp(&b.0))
+                    .map(|closest| closest.1),
+            );
         }
     }
     let kept = (0..fit.k()).filter(|cluster| !dropped.contains(cluster));
-    Ok(kept.flat_map(|cluster| fit.center(cluster)).copied().collect())
+    Ok(kept
+        .flat_map(|cluster| fit.center(cluster))
+        .copied()
+        .collect())
 }
 
 fn ascending(values: &[f64]) -> Vec<usize> {

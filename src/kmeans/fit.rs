@@ -33,11 +33,18 @@ impl<T: Real> Data<'_, T> {
         for (at, eight) in values.chunks(8).enumerate() {
             match self.weights {
                 Some(weights) => {
-                    let products =
-                        eight.iter().zip(&weights[at * 8..]).map(|(&value, &weight)| (value * weight).into());
-                    sums.iter_mut().zip(products).for_each(|(sum, product): (_, f64)| *sum += product);
+                    let products = eight
+                        .iter()
+                        .zip(&weights[at * 8..])
+                        .map(|(&value, &weight)| (value * weight).into());
+                    sums.iter_mut()
+                        .zip(products)
+                        .for_each(|(sum, product): (_, f64)| *sum += product);
                 }
-                None => sums.iter_mut().zip(eight).for_each(|(sum, &value)| *sum += value.into()),
+                None => sums
+                    .iter_mut()
+                    .zip(eight)
+                    .for_each(|(sum, &value)| *sum += value.into()),
             }
         }
         sums.iter().sum()
@@ -53,7 +60,10 @@ pub struct Totals {
 
 impl Totals {
     pub fn of<T: Real>(data: Data<'_, T>, k: usize, label: impl Fn(usize) -> usize) -> Self {
-        let mut totals = Self { sums: vec![0.0; k * data.points.dims()], masses: vec![0.0; k] };
+        let mut totals = Self {
+            sums: vec![0.0; k * data.points.dims()],
+            masses: vec![0.0; k],
+        };
         for point in 0..data.points.len() {
             totals.add(label(point), data.points.row(point), data.weight(point));
         }
@@ -69,7 +79,9 @@ impl Totals {
 
     pub fn mean<T: Real>(&self, cluster: usize, dims: usize) -> impl Iterator<Item = T> {
         let share = 1.0 / self.masses[cluster];
-        self.sums[cluster * dims..][..dims].iter().map(move |sum| T::from_f64(sum * share))
+        self.sums[cluster * dims..][..dims]
+            .iter()
+            .map(move |sum| T::from_f64(sum * share))
     }
 }
 
@@ -81,14 +93,19 @@ struct Drift<T> {
 
 impl<T: Real> Drift<T> {
     fn new(centers: &[T]) -> Self {
-        Self { means: centers.to_vec(), moves: vec![T::default(); centers.len()] }
+        Self {
+            means: centers.to_vec(),
+            moves: vec![T::default(); centers.len()],
+        }
     }
 
     /// Pushes on each mean that has moved the same way twice, and tells whether any has.
     fn overshoot(&mut self, means: &mut [T], dims: usize) -> bool {
         let mut any = false;
-        for ((means, earlier), moves) in
-            means.chunks_mut(dims).zip(self.means.chunks_mut(dims)).zip(self.moves.chunks_mut(dims))
+        for ((means, earlier), moves) in means
+            .chunks_mut(dims)
+            .zip(self.means.chunks_mut(dims))
+            .zip(self.moves.chunks_mut(dims))
         {
             let mut agreement = T::default();
             for ((&mean, earlier), moved) in means.iter().zip(earlier).zip(&mut *moves) {
@@ -96,7 +113,10 @@ impl<T: Real> Drift<T> {
                 (*moved, *earlier) = (mean - *earlier, mean);
             }
             if agreement > T::default() {
-                means.iter_mut().zip(moves).for_each(|(mean, moved)| *mean += *moved * T::from_f64(MOMENTUM));
+                means
+                    .iter_mut()
+                    .zip(moves)
+                    .for_each(|(mean, moved)| *mean += *moved * T::from_f64(MOMENTUM));
                 any = true;
             }
         }
@@ -117,8 +137,16 @@ pub struct Fit<'a, T> {
 impl<'a, T: Real> Fit<'a, T> {
     pub fn new(data: Data<'a, T>, centers: Vec<T>) -> Result<Self> {
         let nearest = Nearest::among(data, &centers)?;
-        let totals = Totals::of(data, centers.len() / data.points.dims(), |point| nearest.label(point));
-        let mut fit = Self { inertia: data.total(&nearest.distances), data, centers, nearest, totals };
+        let totals = Totals::of(data, centers.len() / data.points.dims(), |point| {
+            nearest.label(point)
+        });
+        let mut fit = Self {
+            inertia: data.total(&nearest.distances),
+            data,
+            centers,
+            nearest,
+            totals,
+        };
         fit.fill_empty_clusters();
         Ok(fit)
     }
@@ -147,7 +175,9 @@ impl<'a, T: Real> Fit<'a, T> {
                 .map(|far| squared_distance(self.center(own), other.center(far)))
                 .fold(f64::INFINITY, f64::min)
         };
-        (0..self.k()).map(|own| self.totals.masses[own] * gap(own)).sum()
+        (0..self.k())
+            .map(|own| self.totals.masses[own] * gap(own))
+            .sum()
     }
 
     pub fn labels(&self) -> impl Iterator<Item = usize> {
@@ -170,9 +200,9 @@ impl<'a, T: Real> Fit<'a, T> {
                 // Double precision is used on extreme ranges, where taking a far point out of a sum wrecks it.
                 self.totals = Totals::of(self.data, self.k(), |point| self.nearest.label(point));
             } else {
-                departures
-                    .iter()
-                    .for_each(|moved| self.transfer(moved.point, moved.from, self.nearest.label(moved.point)));
+                departures.iter().for_each(|moved| {
+                    self.transfer(moved.point, moved.from, self.nearest.label(moved.point))
+                });
             }
             self.fill_empty_clusters();
             if step == 1 {
@@ -199,12 +229,17 @@ impl<'a, T: Real> Fit<'a, T> {
                 let pays = |fit: &Self, own: f64, other: f64| {
                     let (weight, masses) = (fit.data.weight(point), &fit.totals.masses);
                     masses[from] > weight
-                        && other * (masses[to] / (masses[to] + weight)) < own * (masses[from] / (masses[from] - weight))
+                        && other * (masses[to] / (masses[to] + weight))
+                            < own * (masses[from] / (masses[from] - weight))
                 };
-                let distance = |cluster| squared_distance(self.data.points.row(point), self.center(cluster));
+                let distance =
+                    |cluster| squared_distance(self.data.points.row(point), self.center(cluster));
                 // The scan's distances find candidates; earlier moves may have shifted the centres since.
-                if pays(self, self.nearest.distances[point].into(), others.distances[point].into())
-                    && pays(self, distance(from), distance(to))
+                if pays(
+                    self,
+                    self.nearest.distances[point].into(),
+                    others.distances[point].into(),
+                ) && pays(self, distance(from), distance(to))
                 {
                     self.reassign(point, to);
                     moved = true;
@@ -225,7 +260,10 @@ impl<'a, T: Real> Fit<'a, T> {
     fn recenter(&mut self, cluster: usize) -> f64 {
         let dims = self.data.points.dims();
         let mut shift = T::default();
-        for (center, mean) in self.centers[cluster * dims..].iter_mut().zip(self.totals.mean::<T>(cluster, dims)) {
+        for (center, mean) in self.centers[cluster * dims..]
+            .iter_mut()
+            .zip(self.totals.mean::<T>(cluster, dims))
+        {
             shift += (*center - mean) * (*center - mean);
             *center = mean;
         }
@@ -252,9 +290,14 @@ impl<'a, T: Real> Fit<'a, T> {
             if self.totals.masses[empty] > 0.0 {
                 continue;
             }
-            let spare = |&point: &usize| self.totals.masses[self.nearest.label(point)] > self.data.weight(point);
-            let error = |&point: &usize| self.data.weight(point) * self.nearest.distances[point].into();
-            if let Some(worst) = (0..self.data.points.len()).filter(spare).max_by(|a, b| error(a).total_cmp(&error(b)))
+            let spare = |&point: &usize| {
+                self.totals.masses[self.nearest.label(point)] > self.data.weight(point)
+            };
+            let error =
+                |&point: &usize| self.data.weight(point) * self.nearest.distances[point].into();
+            if let Some(worst) = (0..self.data.points.len())
+                .filter(spare)
+                .max_by(|a, b| error(a).total_cmp(&error(b)))
             {
                 let dims = self.data.points.dims();
                 self.totals.sums[empty * dims..][..dims].fill(0.0);

@@ -37,19 +37,34 @@ pub fn stream(seed: u64, purpose: usize, index: usize) -> Xoshiro256PlusPlus {
 }
 
 /// One clustering for each k, all of which must be within the number of distinct rows.
-pub fn cluster(space: &Space, ks: &[usize], seed: u64, progress: &Progress) -> Result<Vec<Grouping>> {
+pub fn cluster(
+    space: &Space,
+    ks: &[usize],
+    seed: u64,
+    progress: &Progress,
+) -> Result<Vec<Grouping>> {
     progress.begin("Clustering", ks.iter().sum());
     let mut groupings = cluster_points(space, &space.narrow.points, ks, seed, progress)?;
 
     // Single precision cannot tell rows apart when the clusters are about as small as its rounding.
     let narrow = &space.narrow;
-    let rounding: f64 = narrow.rounding.iter().map(|&moved| f64::from(moved).powi(2) + 1e-24).sum();
-    let too_fine = |grouping: &Grouping| grouping.inertia() / narrow.unit / narrow.unit < 1e6 * rounding;
-    let doubtful: Vec<usize> = (0..ks.len()).filter(|&at| too_fine(&groupings[at])).collect();
+    let rounding: f64 = narrow
+        .rounding
+        .iter()
+        .map(|&moved| f64::from(moved).powi(2) + 1e-24)
+        .sum();
+    let too_fine =
+        |grouping: &Grouping| grouping.inertia() / narrow.unit / narrow.unit < 1e6 * rounding;
+    let doubtful: Vec<usize> = (0..ks.len())
+        .filter(|&at| too_fine(&groupings[at]))
+        .collect();
     if !doubtful.is_empty() {
         let wide = Points::new(space.values().to_vec(), space.dims());
         let ks: Vec<usize> = doubtful.iter().map(|&at| ks[at]).collect();
-        for (at, grouping) in doubtful.into_iter().zip(cluster_points(space, &wide, &ks, seed, progress)?) {
+        for (at, grouping) in doubtful
+            .into_iter()
+            .zip(cluster_points(space, &wide, &ks, seed, progress)?)
+        {
             groupings[at] = grouping;
         }
     }
@@ -63,7 +78,12 @@ fn cluster_points<T: Real>(
     seed: u64,
     progress: &Progress,
 ) -> Result<Vec<Grouping>> {
-    let rows = Data { points, weights: None, level: space.level, progress };
+    let rows = Data {
+        points,
+        weights: None,
+        level: space.level,
+        progress,
+    };
     let mut summaries = BTreeMap::new();
     for size in ks.iter().map(|&k| Summary::<T>::size_for(k)) {
         if points.len() > 3 * size && !summaries.contains_key(&size) {
@@ -71,15 +91,25 @@ fn cluster_points<T: Real>(
         }
     }
     let cluster_at = |&k: &usize| {
-        let fit = match summaries.get(&Summary::<T>::size_for(k)).filter(|summary| summary.points.len() >= k) {
+        let fit = match summaries
+            .get(&Summary::<T>::size_for(k))
+            .filter(|summary| summary.points.len() >= k)
+        {
             Some(summary) => {
-                let data = Data { points: &summary.points, weights: Some(&summary.weights), ..rows };
+                let data = Data {
+                    points: &summary.points,
+                    weights: Some(&summary.weights),
+                    ..rows
+                };
                 polish(rows, &search(data, k, seed)?)?
             }
             None => search(rows, k, seed)?.swap_remove(0),
         };
         progress.advance(k)?;
-        Ok(Grouping::new(space, Partition::from_codes(fit.labels().map(Some), k)))
+        Ok(Grouping::new(
+            space,
+            Partition::from_codes(fit.labels().map(Some), k),
+        ))
     };
     ks.par_iter().with_max_len(1).map(cluster_at).collect()
 }
@@ -90,15 +120,26 @@ fn search<T: Real>(data: Data<'_, T>, k: usize, seed: u64) -> Result<Vec<Fit<'_,
     let cost = data.points.len() * k * (data.points.dims() + 8);
     let starts = (8_000_000 / cost).clamp(3, 16);
     let start = |start: usize| {
-        let mut fit = Fit::new(data, seeding::greedy_centers(data, k, &mut stream(seed, k, start))?)?;
+        let mut fit = Fit::new(
+            data,
+            seeding::greedy_centers(data, k, &mut stream(seed, k, start))?,
+        )?;
         fit.settle(SEARCH_TOLERANCE)?;
         Ok(fit)
     };
-    let mut fits = (0..starts).into_par_iter().map(start).collect::<Result<Vec<_>>>()?;
+    let mut fits = (0..starts)
+        .into_par_iter()
+        .map(start)
+        .collect::<Result<Vec<_>>>()?;
     rank(&mut fits);
 
     let breathe = |(at, fit)| breathing::improve(fit, &mut stream(seed, k, starts + at));
-    let improved = fits.par_iter().take(starts / 4 + 1).enumerate().map(breathe).collect::<Result<Vec<_>>>()?;
+    let improved = fits
+        .par_iter()
+        .take(starts / 4 + 1)
+        .enumerate()
+        .map(breathe)
+        .collect::<Result<Vec<_>>>()?;
     fits.extend(improved.into_iter().flatten());
     rank(&mut fits);
     Ok(fits)
@@ -128,12 +169,19 @@ fn polish<'a, T: Real>(rows: Data<'a, T>, found: &[Fit<'_, T>]) -> Result<Fit<'a
         if tried.len() == most_trials {
             break;
         }
-        let apart = tried.iter().map(|other| finalist.distance_to(other)).fold(f64::INFINITY, f64::min);
+        let apart = tried
+            .iter()
+            .map(|other| finalist.distance_to(other))
+            .fold(f64::INFINITY, f64::min);
         let hope = finalist.inertia() + remainder - MISJUDGEMENT * apart.min(2.0 * remainder);
         if hope < winner.inertia() * (1.0 - 1.5e-3) {
             let fit = trial(finalist)?;
             remainder = remainder.min(fit.inertia() - finalist.inertia());
-            winner = if fit.inertia() < winner.inertia() { fit } else { winner };
+            winner = if fit.inertia() < winner.inertia() {
+                fit
+            } else {
+                winner
+            };
             tried.push(finalist);
         }
     }

@@ -20,18 +20,28 @@ pub fn greedy_centers<T: Real>(data: Data<'_, T>, k: usize, rng: &mut impl Rng) 
         data.progress.check()?;
         let mut total = 0.0;
         for (point, odds) in odds.iter_mut().enumerate() {
-            total += data.weight(point) * if center == 0 { 1.0 } else { least[point].into() };
+            total += data.weight(point)
+                * if center == 0 {
+                    1.0
+                } else {
+                    least[point].into()
+                };
             *odds = total;
         }
         let draw = |_| {
             let ticket = rng.random::<f64>() * total;
             odds.partition_point(|&odds| odds <= ticket).min(count - 1)
         };
-        let candidates: Vec<usize> = (0..if center == 0 { 1 } else { trials }).map(draw).collect();
+        let candidates: Vec<usize> = (0..if center == 0 { 1 } else { trials })
+            .map(draw)
+            .collect();
         dispatch!(data.level, simd => try_candidates(simd, data, &candidates, &least, &mut outcomes));
         let totals = outcomes.chunks(padded).map(|outcome| data.total(outcome));
-        let best =
-            totals.take(candidates.len()).enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0);
+        let best = totals
+            .take(candidates.len())
+            .enumerate()
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(0, |best| best.0);
         least.copy_from_slice(&outcomes[best * padded..][..padded]);
         centers.extend_from_slice(data.points.row(candidates[best]));
     }
@@ -40,8 +50,19 @@ pub fn greedy_centers<T: Real>(data: Data<'_, T>, k: usize, rng: &mut impl Rng) 
 
 /// Writes what `least` would become with each candidate added.
 #[inline(always)]
-fn try_candidates<S: Simd, T: Real>(simd: S, data: Data<'_, T>, candidates: &[usize], least: &[T], outcomes: &mut [T]) {
-    for (at, (panel, so_far)) in data.points.panels_from(0).zip(least.chunks_exact(T::LANES)).enumerate() {
+fn try_candidates<S: Simd, T: Real>(
+    simd: S,
+    data: Data<'_, T>,
+    candidates: &[usize],
+    least: &[T],
+    outcomes: &mut [T],
+) {
+    for (at, (panel, so_far)) in data
+        .points
+        .panels_from(0)
+        .zip(least.chunks_exact(T::LANES))
+        .enumerate()
+    {
         let so_far = T::Vector::<S>::from_slice(simd, so_far);
         for_each_squared(
             simd,
@@ -51,7 +72,9 @@ fn try_candidates<S: Simd, T: Real>(simd: S, data: Data<'_, T>, candidates: &[us
             |trial| data.points.row(candidates[trial]),
             #[inline(always)]
             |trial, squared| {
-                squared.min(so_far).store_slice(&mut outcomes[trial * least.len() + at * T::LANES..][..T::LANES])
+                squared
+                    .min(so_far)
+                    .store_slice(&mut outcomes[trial * least.len() + at * T::LANES..][..T::LANES])
             },
         );
     }

@@ -35,7 +35,11 @@ impl<T: Real> Summary<T> {
         let mut sites = 0;
         for round in 0..ROUNDS {
             // After an even first draw, rows are drawn by their squared distance to the sites so far.
-            let total = if round == 0 { count as f64 } else { rows.total(&least) };
+            let total = if round == 0 {
+                count as f64
+            } else {
+                rows.total(&least)
+            };
             let rate = (size / ROUNDS) as f64 / total;
             let mut ticket = rng.random::<f64>();
             let mut drawn = Vec::new();
@@ -52,7 +56,8 @@ impl<T: Real> Summary<T> {
             let nearest = Nearest::among(rows, &drawn)?;
             for (row, (label, least)) in labels.iter_mut().zip(&mut least).enumerate() {
                 if nearest.distances[row] < *least {
-                    (*label, *least) = ((sites + nearest.label(row)) as u32, nearest.distances[row]);
+                    (*label, *least) =
+                        ((sites + nearest.label(row)) as u32, nearest.distances[row]);
                 }
             }
             sites += drawn.len() / dims;
@@ -60,8 +65,13 @@ impl<T: Real> Summary<T> {
         let totals = Totals::of(rows, sites, |row| labels[row] as usize);
         let filled = || (0..sites).filter(|&site| totals.masses[site] > 0.0);
         Ok(Self {
-            points: Points::new(filled().flat_map(|site| totals.mean(site, dims)).collect(), dims),
-            weights: filled().map(|site| T::from_f64(totals.masses[site])).collect(),
+            points: Points::new(
+                filled().flat_map(|site| totals.mean(site, dims)).collect(),
+                dims,
+            ),
+            weights: filled()
+                .map(|site| T::from_f64(totals.masses[site]))
+                .collect(),
         })
     }
 }

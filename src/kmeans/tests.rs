@@ -10,8 +10,14 @@ fn run(matrix: &Array2<f64>, ks: &[usize]) -> Vec<Grouping> {
 
 fn plain_inertia(matrix: &Array2<f64>, labels: &[usize]) -> f64 {
     let spread = |cluster: usize| {
-        let rows = matrix.select(Axis(0), &(0..labels.len()).filter(|&row| labels[row] == cluster).collect::<Vec<_>>());
-        rows.mean_axis(Axis(0)).map_or(0.0, |mean| (&rows - &mean).mapv(|step| step * step).sum())
+        let rows = matrix.select(
+            Axis(0),
+            &(0..labels.len())
+                .filter(|&row| labels[row] == cluster)
+                .collect::<Vec<_>>(),
+        );
+        rows.mean_axis(Axis(0))
+            .map_or(0.0, |mean| (&rows - &mean).mapv(|step| step * step).sum())
     };
     (0..=*labels.iter().max().unwrap()).map(spread).sum()
 }
@@ -49,7 +55,8 @@ fn every_cluster_of_a_grid_is_found_on_every_instruction_set() {
         let mut space = Space::new(matrix.to_shared());
         space.level = level;
         assert!(
-            cluster(&space, &[49], 0, &Progress::default()).unwrap()[0].inertia() <= plain_inertia(&matrix, &truth)
+            cluster(&space, &[49], 0, &Progress::default()).unwrap()[0].inertia()
+                <= plain_inertia(&matrix, &truth)
         );
     }
 }
@@ -57,14 +64,28 @@ fn every_cluster_of_a_grid_is_found_on_every_instruction_set() {
 #[test]
 fn a_small_far_cluster_is_not_lost_among_many_rows() {
     let mut matrix = blobs(30_000, 3, 2, 8.0, 2);
-    [11, 4000, 29_000].into_iter().for_each(|row| matrix[[row, 0]] += 500.0);
+    [11, 4000, 29_000]
+        .into_iter()
+        .for_each(|row| matrix[[row, 0]] += 500.0);
     assert!(run(&matrix, &[3])[0].partition.sizes().contains(&3));
 }
 
 #[test]
 fn tight_clusters_far_apart_are_told_apart() {
-    let matrix = array![[0.0], [1.0], [10.0], [11.0], [1e12], [1e12 + 1.0], [1e12 + 10.0], [1e12 + 11.0]];
-    assert_eq!(run(&matrix, &[4])[0].partition.labels(), [0, 0, 1, 1, 2, 2, 3, 3]);
+    let matrix = array![
+        [0.0],
+        [1.0],
+        [10.0],
+        [11.0],
+        [1e12],
+        [1e12 + 1.0],
+        [1e12 + 10.0],
+        [1e12 + 11.0]
+    ];
+    assert_eq!(
+        run(&matrix, &[4])[0].partition.labels(),
+        [0, 0, 1, 1, 2, 2, 3, 3]
+    );
 }
 
 #[test]
@@ -72,7 +93,13 @@ fn a_k_does_not_depend_on_the_other_ks_or_the_threads() {
     let matrix = blobs(4000, 5, 1, 0.0, 3);
     let alone = run(&matrix, &[6]).remove(0).partition;
     for threads in [1, 3] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        assert_eq!(pool.install(|| run(&matrix, &[3, 12, 6]))[2].partition, alone);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        assert_eq!(
+            pool.install(|| run(&matrix, &[3, 12, 6]))[2].partition,
+            alone
+        );
     }
 }

@@ -15,7 +15,10 @@ const LONGEST_LIST: usize = 2000;
 
 /// With `ascii`, other characters are written as escapes.
 pub fn reproduce(input: &Input, study: &Study, clustering: &Identity, ascii: bool) -> String {
-    let mut line = Line { text: "silhouette".to_owned(), ascii };
+    let mut line = Line {
+        text: "silhouette".to_owned(),
+        ascii,
+    };
     match &input.source {
         Source::File(path) if path.as_os_str().as_bytes().starts_with(b"-") => {
             line.word(std::path::Path::new(".").join(path))
@@ -27,22 +30,53 @@ pub fn reproduce(input: &Input, study: &Study, clustering: &Identity, ascii: boo
     let (options, settings) = (&input.options, &study.settings);
     line.option("attach", input.attach.as_ref());
     line.option("sheet", options.sheet.as_ref());
-    line.option("delimiter", options.delimiter.map(|delimiter| delimiter.to_string()));
+    line.option(
+        "delimiter",
+        options.delimiter.map(|delimiter| delimiter.to_string()),
+    );
     line.option("decimal", options.decimal.as_ref().map(name_of));
-    line.option("header", options.header.map(|has| if has { "yes" } else { "no" }));
+    line.option(
+        "header",
+        options.header.map(|has| if has { "yes" } else { "no" }),
+    );
     line.option("skip", options.skip.map(|lines| lines.to_string()));
 
-    let labels: Vec<String> = clustering.is_given().then(|| clustering.name.clone()).into_iter().collect();
+    let labels: Vec<String> = clustering
+        .is_given()
+        .then(|| clustering.name.clone())
+        .into_iter()
+        .collect();
     line.option("labels", labels.first());
     line.option("k", labels.is_empty().then(|| clustering.k().to_string()));
-    line.option("noise", (settings.noise != Noise::Drop).then(|| name_of(&settings.noise)));
-    let (option, columns) = feature_options(study, Settings { labels, metric: settings.metric, ..Settings::default() });
-    columns.into_iter().for_each(|column| line.option(option, Some(&study.table.columns[column].name)));
-    line.option("metric", (settings.metric != Metric::Euclidean).then(|| name_of(&settings.metric)));
+    line.option(
+        "noise",
+        (settings.noise != Noise::Drop).then(|| name_of(&settings.noise)),
+    );
+    let (option, columns) = feature_options(
+        study,
+        Settings {
+            labels,
+            metric: settings.metric,
+            ..Settings::default()
+        },
+    );
+    columns
+        .into_iter()
+        .for_each(|column| line.option(option, Some(&study.table.columns[column].name)));
+    line.option(
+        "metric",
+        (settings.metric != Metric::Euclidean).then(|| name_of(&settings.metric)),
+    );
     line.option("scale", Some(name_of(&study.scaling.applied)));
-    line.option("missing", (settings.missing != Missing::Drop).then(|| name_of(&settings.missing)));
+    line.option(
+        "missing",
+        (settings.missing != Missing::Drop).then(|| name_of(&settings.missing)),
+    );
     line.option("exclude", excluded(&settings.exclude));
-    line.option("seed", (settings.seed != 0).then(|| settings.seed.to_string()));
+    line.option(
+        "seed",
+        (settings.seed != 0).then(|| settings.seed.to_string()),
+    );
     line.text
 }
 
@@ -51,8 +85,13 @@ fn feature_options(study: &Study, plain: Settings) -> (&'static str, Vec<usize>)
     let used = &study.features.columns;
     let roles = assign_roles(&study.table, &plain).unwrap_or_default();
     let guessed = (0..roles.len()).filter(|&column| roles[column].role == Role::Feature);
-    let (kept, ignored): (Vec<usize>, Vec<usize>) = guessed.partition(|column| used.binary_search(column).is_ok());
-    if kept == *used && ignored.len() <= used.len() { ("ignore", ignored) } else { ("columns", used.clone()) }
+    let (kept, ignored): (Vec<usize>, Vec<usize>) =
+        guessed.partition(|column| used.binary_search(column).is_ok());
+    if kept == *used && ignored.len() <= used.len() {
+        ("ignore", ignored)
+    } else {
+        ("columns", used.clone())
+    }
 }
 
 /// `3,7-9`, or `@FILE` for a long list.
@@ -64,9 +103,16 @@ fn excluded(rows: &[usize]) -> Option<String> {
         [first, .., last] => format!("{}-{}", first + 1, last + 1),
         _ => (run[0] + 1).to_string(),
     };
-    let list = rows.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(",");
+    let list = rows
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(run)
+        .collect::<Vec<_>>()
+        .join(",");
     let saved = || -> std::io::Result<String> {
-        let mut file = tempfile::Builder::new().prefix("silhouette-excluded-").suffix(".txt").tempfile()?;
+        let mut file = tempfile::Builder::new()
+            .prefix("silhouette-excluded-")
+            .suffix(".txt")
+            .tempfile()?;
         writeln!(file, "{list}")?;
         Ok(format!("@{}", file.keep()?.1.display()))
     };
@@ -82,8 +128,16 @@ struct Line {
 impl Line {
     fn option(&mut self, name: &str, value: Option<impl AsRef<OsStr>>) {
         if let Some(value) = value {
-            let joint = if value.as_ref().as_bytes().starts_with(b"-") { '=' } else { ' ' };
-            _ = write!(self.text, " --{name}{joint}{}", quote(value.as_ref(), self.ascii));
+            let joint = if value.as_ref().as_bytes().starts_with(b"-") {
+                '='
+            } else {
+                ' '
+            };
+            _ = write!(
+                self.text,
+                " --{name}{joint}{}",
+                quote(value.as_ref(), self.ascii)
+            );
         }
     }
 
@@ -93,9 +147,15 @@ impl Line {
 }
 
 fn quote(word: &OsStr, ascii: bool) -> String {
-    match word.to_str().filter(|text| !text.contains(is_control) && (text.is_ascii() || !ascii)) {
+    match word
+        .to_str()
+        .filter(|text| !text.contains(is_control) && (text.is_ascii() || !ascii))
+    {
         Some(text)
-            if !text.is_empty() && text.chars().all(|it| it.is_ascii_alphanumeric() || "_-.,/@".contains(it)) =>
+            if !text.is_empty()
+                && text
+                    .chars()
+                    .all(|it| it.is_ascii_alphanumeric() || "_-.,/@".contains(it)) =>
         {
             text.to_owned()
         }
@@ -109,7 +169,10 @@ fn quote(word: &OsStr, ascii: bool) -> String {
                     format!("\\{byte:03o}")
                 }
             };
-            format!("$'{}'", word.as_bytes().iter().map(escape).collect::<String>())
+            format!(
+                "$'{}'",
+                word.as_bytes().iter().map(escape).collect::<String>()
+            )
         }
     }
 }

@@ -21,18 +21,28 @@ impl Destination {
             Source::Stdin => crate::table::stdin_metadata(),
             Source::Example(_) => None,
         };
-        let attached = input.attach.as_ref().and_then(|path| fs::metadata(path).ok());
-        let destination = Self { path: path.to_owned() };
+        let attached = input
+            .attach
+            .as_ref()
+            .and_then(|path| fs::metadata(path).ok());
+        let destination = Self {
+            path: path.to_owned(),
+        };
         if let Ok(existing) = fs::metadata(path) {
-            let is_same =
-                |other: &Metadata| existing.is_file() && (other.dev(), other.ino()) == (existing.dev(), existing.ino());
+            let is_same = |other: &Metadata| {
+                existing.is_file() && (other.dev(), other.ino()) == (existing.dev(), existing.ino())
+            };
             if source.iter().chain(&attached).any(is_same) {
                 refuse!("cannot write {}: it is the input file", path.display());
             } else if existing.is_dir() || existing.permissions().readonly() {
                 refuse!(
                     "cannot write {}: it is {}",
                     path.display(),
-                    if existing.is_dir() { "a folder" } else { "read-only" }
+                    if existing.is_dir() {
+                        "a folder"
+                    } else {
+                        "read-only"
+                    }
                 );
             }
         }
@@ -45,7 +55,8 @@ impl Destination {
     }
 
     pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        self.try_write(content).map_err(|error| self.failure(&error))
+        self.try_write(content)
+            .map_err(|error| self.failure(&error))
     }
 
     fn try_write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -54,15 +65,22 @@ impl Destination {
             content(&mut buffered).and_then(|()| buffered.flush())
         };
         let existing = fs::metadata(&self.path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        if existing
+            .as_ref()
+            .is_some_and(|existing| !existing.is_file())
+        {
             // A pipe or a device must not be replaced by a file.
             return fill(&File::options().write(true).open(&self.path)?);
         }
         // Through any link, so that the link stays one.
         let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        let mode = existing.as_ref().map_or(Permissions::from_mode(0o666), Metadata::permissions);
-        let draft =
-            tempfile::Builder::new().prefix(".silhouette-").permissions(mode.clone()).tempfile_in(folder_of(&path))?;
+        let mode = existing
+            .as_ref()
+            .map_or(Permissions::from_mode(0o666), Metadata::permissions);
+        let draft = tempfile::Builder::new()
+            .prefix(".silhouette-")
+            .permissions(mode.clone())
+            .tempfile_in(folder_of(&path))?;
         if existing.is_some() {
             draft.as_file().set_permissions(mode)?;
         }
@@ -83,5 +101,7 @@ impl Destination {
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

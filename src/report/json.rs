@@ -10,8 +10,11 @@ use crate::settings::name_of;
 
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let (study, verdict) = (&outcome.study, &outcome.verdict);
-    let findings: Vec<Value> =
-        verdict.findings.iter().map(|finding| json!({"kind": finding.kind, "text": finding.text})).collect();
+    let findings: Vec<Value> = verdict
+        .findings
+        .iter()
+        .map(|finding| json!({"kind": finding.kind, "text": finding.text}))
+        .collect();
     let mut report = json!({
         "input": null,
         "clusterings": null,
@@ -25,7 +28,13 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     });
     // Moved in, since `json!` would copy what can be millions of numbers.
     report["input"] = input(study);
-    report["clusterings"] = Value::Array(outcome.clusterings.par_iter().map(|it| clustering(study, it)).collect());
+    report["clusterings"] = Value::Array(
+        outcome
+            .clusterings
+            .par_iter()
+            .map(|it| clustering(study, it))
+            .collect(),
+    );
     serde_json::to_writer_pretty(&mut *out, &report)?;
     writeln!(out)
 }
@@ -68,7 +77,11 @@ fn input(study: &Study) -> Value {
 }
 
 fn clustering(study: &Study, clustering: &Clustering) -> Value {
-    let (scores, partition, names) = (&clustering.scores, clustering.partition(), &clustering.cluster_names);
+    let (scores, partition, names) = (
+        &clustering.scores,
+        clustering.partition(),
+        &clustering.cluster_names,
+    );
     let cluster = |(at, center): (usize, Vec<f64>)| {
         let score = &scores.clusters[at];
         let mut cluster = json!({
@@ -95,13 +108,20 @@ fn clustering(study: &Study, clustering: &Clustering) -> Value {
         "negative_share": scores.negative_share,
         "inertia": clustering.grouping.inertia(),
     });
-    report["clusters"] = study.features.centers(&study.table, partition).into_iter().enumerate().map(cluster).collect();
+    report["clusters"] = study
+        .features
+        .centers(&study.table, partition)
+        .into_iter()
+        .enumerate()
+        .map(cluster)
+        .collect();
     if let Some(comparison) = &clustering.comparison {
         let cells = comparison.overlaps.iter();
         let cells: Vec<Value> = cells
             .map(|cell| json!({"given": names[cell.first], "kmeans": (cell.second + 1).to_string(), "rows": cell.rows}))
             .collect();
-        report["against_kmeans"] = json!({"adjusted_rand_index": comparison.adjusted_rand, "cross_table": cells});
+        report["against_kmeans"] =
+            json!({"adjusted_rand_index": comparison.adjusted_rand, "cross_table": cells});
     }
     report
 }

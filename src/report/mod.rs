@@ -32,7 +32,11 @@ pub enum Format {
 impl Format {
     pub fn of_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?.to_str()?;
-        if extension.eq_ignore_ascii_case("txt") { Some(Self::Text) } else { Self::from_str(extension, true).ok() }
+        if extension.eq_ignore_ascii_case("txt") {
+            Some(Self::Text)
+        } else {
+            Self::from_str(extension, true).ok()
+        }
     }
 }
 
@@ -45,11 +49,16 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn write(&self, format: Format, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+    pub fn write(
+        &self,
+        format: Format,
+        out: &mut dyn Write,
+        progress: &Progress,
+    ) -> io::Result<()> {
         match format {
-            Format::Text if self.ascii => {
-                out.write_all(crate::words::ascii(&text::render(self.outcome, self.chosen)).as_bytes())
-            }
+            Format::Text if self.ascii => out.write_all(
+                crate::words::ascii(&text::render(self.outcome, self.chosen)).as_bytes(),
+            ),
             Format::Text => out.write_all(text::render(self.outcome, self.chosen).as_bytes()),
             Format::Json => json::write(self.outcome, out),
             Format::Csv => csv::write(&self.outcome.study, self.chosen, out, progress),

@@ -23,30 +23,40 @@ pub fn score<R: Clone + Send>(
     let Grouping { partition, moments } = grouping;
     let centers = moments.centers();
     // Below this, the rounding of a centre would show in the distance to it.
-    let floors: Vec<f64> = centers.rows().into_iter().map(|center| 1e-14 * center.dot(&center)).collect();
+    let floors: Vec<f64> = centers
+        .rows()
+        .into_iter()
+        .map(|center| 1e-14 * center.dot(&center))
+        .collect();
     let centers = centers.as_slice().unwrap_or_default();
 
     let mut scores = vec![finish(RowScore::BLANK); space.len()];
-    scores.par_chunks_mut(ROWS_PER_TASK).enumerate().try_for_each(|(task, scores)| {
-        let mut panel = vec![0.0; space.dims() * LANES];
-        let mut squares = vec![[0.0; LANES]; partition.k()];
-        for (at, scores) in scores.chunks_mut(LANES).enumerate() {
-            let first = task * ROWS_PER_TASK + at * LANES;
-            pack((first..first + scores.len()).map(|row| space.row(row)), &mut panel);
-            dispatch!(space.level, simd => to_centers(simd, &panel, centers, &mut squares));
-            for (lane, score) in scores.iter_mut().enumerate() {
-                *score = finish(RowScore::from_means(partition, first + lane, |cluster| {
-                    let mean = squares[cluster][lane] + moments.variances[cluster];
-                    if mean >= floors[cluster] {
-                        mean
-                    } else {
-                        careful_mean(space.row(first + lane), grouping, cluster)
-                    }
-                }));
+    scores
+        .par_chunks_mut(ROWS_PER_TASK)
+        .enumerate()
+        .try_for_each(|(task, scores)| {
+            let mut panel = vec![0.0; space.dims() * LANES];
+            let mut squares = vec![[0.0; LANES]; partition.k()];
+            for (at, scores) in scores.chunks_mut(LANES).enumerate() {
+                let first = task * ROWS_PER_TASK + at * LANES;
+                pack(
+                    (first..first + scores.len()).map(|row| space.row(row)),
+                    &mut panel,
+                );
+                dispatch!(space.level, simd => to_centers(simd, &panel, centers, &mut squares));
+                for (lane, score) in scores.iter_mut().enumerate() {
+                    *score = finish(RowScore::from_means(partition, first + lane, |cluster| {
+                        let mean = squares[cluster][lane] + moments.variances[cluster];
+                        if mean >= floors[cluster] {
+                            mean
+                        } else {
+                            careful_mean(space.row(first + lane), grouping, cluster)
+                        }
+                    }));
+                }
             }
-        }
-        progress.advance(scores.len())
-    })?;
+            progress.advance(scores.len())
+        })?;
     Ok(scores)
 }
 
@@ -66,6 +76,12 @@ fn to_centers<S: Simd>(simd: S, panel: &[f64], centers: &[f64], squares: &mut [[
 
 #[cold]
 fn careful_mean(row: &[f64], Grouping { moments, .. }: &Grouping, cluster: usize) -> f64 {
-    let parts = row.iter().zip(moments.anchors.row(cluster)).zip(moments.offsets.row(cluster));
-    parts.map(|((value, anchor), offset)| ((value - anchor) - offset).powi(2)).sum::<f64>() + moments.variances[cluster]
+    let parts = row
+        .iter()
+        .zip(moments.anchors.row(cluster))
+        .zip(moments.offsets.row(cluster));
+    parts
+        .map(|((value, anchor), offset)| ((value - anchor) - offset).powi(2))
+        .sum::<f64>()
+        + moments.variances[cluster]
 }

@@ -39,25 +39,46 @@ pub struct Scorer<'a> {
 impl Scorer<'_> {
     /// Whether exact scores cost far less than a pass over all pairs of rows.
     pub fn is_quick(&self) -> bool {
-        let few_kinds = self.space.repeats.as_ref().is_some_and(|repeats| repeats.firsts.len() <= 10_000);
+        let few_kinds = self
+            .space
+            .repeats
+            .as_ref()
+            .is_some_and(|repeats| repeats.firsts.len() <= 10_000);
         self.metric != Metric::Euclidean || self.space.dims() == 1 || few_kinds
     }
 
     /// Every row's exact score.
     pub fn exact(&self, groupings: &[&Grouping]) -> Result<Vec<Scores>> {
-        let Self { space, progress, .. } = *self;
-        let partitions: Vec<&Partition> = groupings.iter().map(|grouping| &grouping.partition).collect();
+        let Self {
+            space, progress, ..
+        } = *self;
+        let partitions: Vec<&Partition> = groupings
+            .iter()
+            .map(|grouping| &grouping.partition)
+            .collect();
         let rows = match self.metric {
-            Metric::Euclidean if space.dims() > 1 => pairwise::score(space, &partitions, None, progress)?,
+            Metric::Euclidean if space.dims() > 1 => {
+                pairwise::score(space, &partitions, None, progress)?
+            }
             Metric::Euclidean | Metric::Manhattan => sorted::score(space, &partitions, progress)?,
             Metric::Sqeuclidean | Metric::Cosine => {
-                let factor = if self.metric == Metric::Cosine { 0.5 } else { 1.0 };
+                let factor = if self.metric == Metric::Cosine {
+                    0.5
+                } else {
+                    1.0
+                };
                 progress.begin("Scoring", groupings.len() * space.len());
-                let score = |grouping: &&Grouping| centered::score(space, grouping, progress, |row| row.scaled(factor));
+                let score = |grouping: &&Grouping| {
+                    centered::score(space, grouping, progress, |row| row.scaled(factor))
+                };
                 groupings.iter().map(score).collect::<Result<_>>()?
             }
         };
-        Ok(rows.into_par_iter().zip(partitions).map(|(rows, partition)| Scores::exact(partition, rows)).collect())
+        Ok(rows
+            .into_par_iter()
+            .zip(partitions)
+            .map(|(rows, partition)| Scores::exact(partition, rows))
+            .collect())
     }
 
     /// The exact Euclidean scores of a few rows, ahead of the rest.

@@ -14,14 +14,22 @@ pub struct RowScore {
 
 impl RowScore {
     /// A row that no cluster has been offered to yet.
-    pub(super) const BLANK: Self = Self { a: f64::NAN, b: f64::INFINITY, neighbor: 0 };
+    pub(super) const BLANK: Self = Self {
+        a: f64::NAN,
+        b: f64::INFINITY,
+        neighbor: 0,
+    };
 
     /// Takes in the row's mean distance to all rows of `cluster`, itself included if that is its `own`.
     #[inline(always)]
     pub(super) fn offer(&mut self, partition: &Partition, own: usize, cluster: usize, mean: f64) {
         if cluster == own {
             let size = partition.sizes()[own] as f64;
-            self.a = if size > 1.0 { mean * (size / (size - 1.0)) } else { f64::NAN };
+            self.a = if size > 1.0 {
+                mean * (size / (size - 1.0))
+            } else {
+                f64::NAN
+            };
         } else if mean < self.b {
             (self.b, self.neighbor) = (mean, cluster as u32);
         }
@@ -29,7 +37,11 @@ impl RowScore {
 
     /// From the row's mean distance to each cluster.
     #[inline(always)]
-    pub(super) fn from_means(partition: &Partition, row: usize, mean: impl Fn(usize) -> f64) -> Self {
+    pub(super) fn from_means(
+        partition: &Partition,
+        row: usize,
+        mean: impl Fn(usize) -> f64,
+    ) -> Self {
         let (mut score, own) = (Self::BLANK, partition.labels()[row] as usize);
         for cluster in 0..partition.k() {
             score.offer(partition, own, cluster, mean(cluster));
@@ -38,11 +50,19 @@ impl RowScore {
     }
 
     pub(super) fn scaled(self, factor: f64) -> Self {
-        Self { a: self.a * factor, b: self.b * factor, ..self }
+        Self {
+            a: self.a * factor,
+            b: self.b * factor,
+            ..self
+        }
     }
 
     pub(super) fn rooted(self) -> Self {
-        Self { a: self.a.sqrt(), b: self.b.sqrt(), ..self }
+        Self {
+            a: self.a.sqrt(),
+            b: self.b.sqrt(),
+            ..self
+        }
     }
 
     /// The mean distance to the other rows of its cluster; `None` for a row that is alone.

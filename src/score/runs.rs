@@ -46,7 +46,15 @@ impl Runs {
         }
         let first_slots = starts(partitions.iter().map(|partition| partition.k()));
         let block = |rows| Block::new(rows, partitions, &first_slots);
-        Self { blocks: order.par_chunks(BLOCK).with_min_len(16).map(block).collect(), order, first_slots }
+        Self {
+            blocks: order
+                .par_chunks(BLOCK)
+                .with_min_len(16)
+                .map(block)
+                .collect(),
+            order,
+            first_slots,
+        }
     }
 
     pub fn slots(&self) -> usize {
@@ -72,11 +80,22 @@ impl Block {
         for (at, &row) in rows.iter().enumerate() {
             let to = cuts.len() as u8 + 1;
             let mut cut = false;
-            for ((partition, from), first_slot) in partitions.iter().zip(&mut opened).zip(first_slots) {
+            for ((partition, from), first_slot) in
+                partitions.iter().zip(&mut opened).zip(first_slots)
+            {
                 let labels = partition.labels();
-                if rows.get(at + 1).is_none_or(|&next| labels[next as usize] != labels[row as usize]) {
-                    let slot = partition.cluster_of(row as usize).map(|cluster| (first_slot + cluster) as u32);
-                    spans.extend(slot.map(|slot| Span { slot, from: *from, to }));
+                if rows
+                    .get(at + 1)
+                    .is_none_or(|&next| labels[next as usize] != labels[row as usize])
+                {
+                    let slot = partition
+                        .cluster_of(row as usize)
+                        .map(|cluster| (first_slot + cluster) as u32);
+                    spans.extend(slot.map(|slot| Span {
+                        slot,
+                        from: *from,
+                        to,
+                    }));
                     (*from, cut) = (to, true);
                 }
             }

@@ -38,7 +38,11 @@ impl Scores {
     }
 
     pub(super) fn new(partition: &Partition, rows: Vec<RowScore>, sample: Option<Sample>) -> Self {
-        let row_at = |at: usize| sample.as_ref().map_or(at, |sample| sample.rows[at] as usize);
+        let row_at = |at: usize| {
+            sample
+                .as_ref()
+                .map_or(at, |sample| sample.rows[at] as usize)
+        };
         let mut places = vec![Vec::new(); partition.k()];
         for at in 0..rows.len() {
             if let Some(cluster) = partition.cluster_of(row_at(at)) {
@@ -54,19 +58,47 @@ impl Scores {
             _ => (places.iter().map(s).sum::<f64>() / places.len() as f64, 0.0),
         };
         let estimates: Vec<(f64, f64)> = places.iter().enumerate().map(estimate).collect();
-        let (sizes, covered) = (|| partition.sizes().iter().map(|&size| size as f64), partition.covered() as f64);
-        let mean = estimates.iter().zip(sizes()).map(|((mean, _), size)| mean * size).sum::<f64>() / covered;
-        let margin =
-            estimates.iter().zip(sizes()).map(|((_, margin), size)| (margin * size).powi(2)).sum::<f64>().sqrt()
-                / covered;
+        let (sizes, covered) = (
+            || partition.sizes().iter().map(|&size| size as f64),
+            partition.covered() as f64,
+        );
+        let mean = estimates
+            .iter()
+            .zip(sizes())
+            .map(|((mean, _), size)| mean * size)
+            .sum::<f64>()
+            / covered;
+        let margin = estimates
+            .iter()
+            .zip(sizes())
+            .map(|((_, margin), size)| (margin * size).powi(2))
+            .sum::<f64>()
+            .sqrt()
+            / covered;
 
         let mut votes = vec![0u32; partition.k()];
         let describe = |(places, estimate): (&Vec<u32>, (f64, f64))| {
-            ClusterScore::new(places.iter().map(|&at| rows[at as usize]), estimate, mean, &mut votes)
+            ClusterScore::new(
+                places.iter().map(|&at| rows[at as usize]),
+                estimate,
+                mean,
+                &mut votes,
+            )
         };
         let clusters: Vec<ClusterScore> = places.iter().zip(estimates).map(describe).collect();
-        let negatives: f64 = clusters.iter().zip(sizes()).map(|(cluster, size)| cluster.negative_share * size).sum();
-        Self { mean, margin, negative_share: negatives / covered, clusters, rows, sample }
+        let negatives: f64 = clusters
+            .iter()
+            .zip(sizes())
+            .map(|(cluster, size)| cluster.negative_share * size)
+            .sum();
+        Self {
+            mean,
+            margin,
+            negative_share: negatives / covered,
+            clusters,
+            rows,
+            sample,
+        }
     }
 
     /// `0.532`, or for an estimate `≈0.532 ±0.002`.
@@ -97,23 +129,39 @@ impl Scores {
     pub fn row(&self, row: usize) -> Option<RowScore> {
         match &self.sample {
             None => Some(self.rows[row]),
-            Some(sample) => sample.rows.binary_search(&(row as u32)).ok().map(|at| self.rows[at]),
+            Some(sample) => sample
+                .rows
+                .binary_search(&(row as u32))
+                .ok()
+                .map(|at| self.rows[at]),
         }
     }
 
     /// A value to order rows by: s(i), or under an estimate its approximation.
     pub fn rank_key(&self, row: usize) -> f32 {
-        self.sample.as_ref().map_or_else(|| self.rows[row].s() as f32, |sample| sample.proxy.rows[row])
+        self.sample.as_ref().map_or_else(
+            || self.rows[row].s() as f32,
+            |sample| sample.proxy.rows[row],
+        )
     }
 
     pub fn mean_of_clusters(&self) -> f64 {
-        self.clusters.iter().map(|cluster| cluster.mean).sum::<f64>() / self.clusters.len() as f64
+        self.clusters
+            .iter()
+            .map(|cluster| cluster.mean)
+            .sum::<f64>()
+            / self.clusters.len() as f64
     }
 
     /// The lowest and highest s(i) known.
     pub fn range(&self) -> (f64, f64) {
-        let ends = self.clusters.iter().map(|cluster| (cluster.quantile(1.0), cluster.quantile(0.0)));
-        ends.fold((1.0, -1.0), |(low, high), (lowest, highest)| (lowest.min(low), highest.max(high)))
+        let ends = self
+            .clusters
+            .iter()
+            .map(|cluster| (cluster.quantile(1.0), cluster.quantile(0.0)));
+        ends.fold((1.0, -1.0), |(low, high), (lowest, highest)| {
+            (lowest.min(low), highest.max(high))
+        })
     }
 
     pub(super) fn proxy(&self) -> Option<Arc<Proxy>> {
@@ -142,13 +190,20 @@ impl ClusterScore {
             neighbors.extend((votes[row.neighbor()] == 0).then_some(row.neighbor()));
             votes[row.neighbor()] += 1;
         }
-        let tallies =
-            neighbors.into_iter().map(|neighbor| (std::mem::take(&mut votes[neighbor]), std::cmp::Reverse(neighbor)));
-        let leans_toward =
-            tallies.max().map_or((0, 0.0), |(most, neighbor)| (neighbor.0, f64::from(most) / count as f64));
+        let tallies = neighbors.into_iter().map(|neighbor| {
+            (
+                std::mem::take(&mut votes[neighbor]),
+                std::cmp::Reverse(neighbor),
+            )
+        });
+        let leans_toward = tallies.max().map_or((0, 0.0), |(most, neighbor)| {
+            (neighbor.0, f64::from(most) / count as f64)
+        });
         sorted.sort_unstable_by(|a, b| b.total_cmp(a));
         let points = count.min(CURVE_POINTS);
-        let curve = (0..points).map(|point| sorted[point * (count - 1) / (points - 1).max(1)]).collect();
+        let curve = (0..points)
+            .map(|point| sorted[point * (count - 1) / (points - 1).max(1)])
+            .collect();
         Self {
             mean,
             margin,
@@ -172,5 +227,9 @@ impl ClusterScore {
 
 fn describe(mean: f64, margin: f64) -> String {
     // Rounded up, so that a margin never reads as zero.
-    if margin > 0.0 { format!("≈{mean:.3} ±{:.3}", (margin * 1e3).ceil() / 1e3) } else { format!("{mean:.3}") }
+    if margin > 0.0 {
+        format!("≈{mean:.3} ±{:.3}", (margin * 1e3).ceil() / 1e3)
+    } else {
+        format!("{mean:.3}")
+    }
 }

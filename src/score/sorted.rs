@@ -30,20 +30,45 @@ impl Totals {
 /// A value, its row, and the lane of that row's cluster.
 type Entry = (f64, u32, u32);
 
-pub fn score(space: &Space, partitions: &[&Partition], progress: &Progress) -> Result<Vec<Vec<RowScore>>> {
-    let sweeps: usize = partitions.iter().map(|partition| partition.k().div_ceil(WIDTH)).sum();
+pub fn score(
+    space: &Space,
+    partitions: &[&Partition],
+    progress: &Progress,
+) -> Result<Vec<Vec<RowScore>>> {
+    let sweeps: usize = partitions
+        .iter()
+        .map(|partition| partition.k().div_ceil(WIDTH))
+        .sum();
     progress.begin("Scoring", (sweeps + 1) * space.dims());
     let sort = |dim: usize| {
-        let mut column: Vec<(f64, u32)> = space.matrix().column(dim).iter().copied().zip(0..).collect();
+        let mut column: Vec<(f64, u32)> = space
+            .matrix()
+            .column(dim)
+            .iter()
+            .copied()
+            .zip(0..)
+            .collect();
         column.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         progress.advance(1)?;
         Ok(column.into_iter().map(|(_, row)| row).collect::<Vec<u32>>())
     };
-    let orders = (0..space.dims()).into_par_iter().map(sort).collect::<Result<Vec<_>>>()?;
-    partitions.par_iter().with_max_len(1).map(|partition| score_one(space, partition, &orders, progress)).collect()
+    let orders = (0..space.dims())
+        .into_par_iter()
+        .map(sort)
+        .collect::<Result<Vec<_>>>()?;
+    partitions
+        .par_iter()
+        .with_max_len(1)
+        .map(|partition| score_one(space, partition, &orders, progress))
+        .collect()
 }
 
-fn score_one(space: &Space, partition: &Partition, orders: &[Vec<u32>], progress: &Progress) -> Result<Vec<RowScore>> {
+fn score_one(
+    space: &Space,
+    partition: &Partition,
+    orders: &[Vec<u32>],
+    progress: &Progress,
+) -> Result<Vec<RowScore>> {
     let mut scores = vec![RowScore::BLANK; space.len()];
     let mut totals = vec![Totals::default(); space.len()];
     let mut column = Vec::with_capacity(space.len());
@@ -52,7 +77,9 @@ fn score_one(space: &Space, partition: &Partition, orders: &[Vec<u32>], progress
         totals.fill(Totals::default());
         for (dim, order) in orders.iter().enumerate() {
             let entry = |&row: &u32| {
-                let lane = partition.labels()[row as usize].wrapping_sub(first as u32).min(WIDTH as u32);
+                let lane = partition.labels()[row as usize]
+                    .wrapping_sub(first as u32)
+                    .min(WIDTH as u32);
                 (values[row as usize * dims + dim], row, lane)
             };
             column.clear();
@@ -62,7 +89,12 @@ fn score_one(space: &Space, partition: &Partition, orders: &[Vec<u32>], progress
         }
         for ((score, totals), &own) in scores.iter_mut().zip(&totals).zip(partition.labels()) {
             for (cluster, total) in (first..partition.k()).zip(totals.0) {
-                score.offer(partition, own as usize, cluster, total / partition.sizes()[cluster] as f64);
+                score.offer(
+                    partition,
+                    own as usize,
+                    cluster,
+                    total / partition.sizes()[cluster] as f64,
+                );
             }
         }
     }
@@ -82,7 +114,9 @@ impl Sweep {
     #[inline(always)]
     fn step(&mut self, &(value, _, lane): &Entry) -> &[f64; WIDTH] {
         // Lane `WIDTH` is for the rows of clusters outside this sweep.
-        const ONES: [f64; 2 * WIDTH] = [0., 0., 0., 0., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., 0., 0.];
+        const ONES: [f64; 2 * WIDTH] = [
+            0., 0., 0., 0., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., 0., 0.,
+        ];
         let gap = (value - std::mem::replace(&mut self.previous, value)).abs();
         let ones = &ONES[WIDTH - lane as usize..][..WIDTH];
         for ((behind, count), one) in self.behind.iter_mut().zip(&mut self.counts).zip(ones) {
@@ -105,8 +139,18 @@ fn add_column(column: &[Entry], totals: &mut [Totals]) {
     }
     let mut both = [Totals::default(); STRETCH];
     for (stretch, mut up) in column.chunks(STRETCH).zip(starts).rev() {
-        stretch.iter().zip(&mut both).for_each(|(entry, both)| both.0 = *up.step(entry));
-        stretch.iter().zip(&mut both).rev().for_each(|(entry, both)| both.add(down.step(entry)));
-        stretch.iter().zip(&both).for_each(|(entry, both)| totals[entry.1 as usize].add(&both.0));
+        stretch
+            .iter()
+            .zip(&mut both)
+            .for_each(|(entry, both)| both.0 = *up.step(entry));
+        stretch
+            .iter()
+            .zip(&mut both)
+            .rev()
+            .for_each(|(entry, both)| both.add(down.step(entry)));
+        stretch
+            .iter()
+            .zip(&both)
+            .for_each(|(entry, both)| totals[entry.1 as usize].add(&both.0));
     }
 }

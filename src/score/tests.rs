@@ -6,7 +6,12 @@ use rand::RngExt;
 use super::*;
 use crate::testing::{self, assert_close, blobs, cases, levels, normal, oracle, rng};
 
-const METRICS: [Metric; 4] = [Metric::Euclidean, Metric::Sqeuclidean, Metric::Manhattan, Metric::Cosine];
+const METRICS: [Metric; 4] = [
+    Metric::Euclidean,
+    Metric::Sqeuclidean,
+    Metric::Manhattan,
+    Metric::Cosine,
+];
 
 type Labels = Vec<Option<usize>>;
 
@@ -25,33 +30,52 @@ fn exact(rows: &Array2<f64>, labellings: &[Labels], metric: Metric, level: Level
     }
     let mut space = Space::new(matrix);
     space.level = level;
-    let groupings: Vec<Grouping> = labellings.iter().map(|labels| group(&space, labels)).collect();
-    Scorer { space: &space, metric, progress: &Progress::default() }
-        .exact(&groupings.iter().collect::<Vec<_>>())
-        .unwrap()
+    let groupings: Vec<Grouping> = labellings
+        .iter()
+        .map(|labels| group(&space, labels))
+        .collect();
+    Scorer {
+        space: &space,
+        metric,
+        progress: &Progress::default(),
+    }
+    .exact(&groupings.iter().collect::<Vec<_>>())
+    .unwrap()
 }
 
 /// Every row and every mean, on every instruction set.
 fn assert_matches_oracle(rows: &Array2<f64>, labellings: &[Labels], metric: Metric) {
-    let found: Vec<Vec<Scores>> = levels().into_iter().map(|level| exact(rows, labellings, metric, level)).collect();
+    let found: Vec<Vec<Scores>> = levels()
+        .into_iter()
+        .map(|level| exact(rows, labellings, metric, level))
+        .collect();
     for (which, labels) in labellings.iter().enumerate() {
         let partition = Partition::from_keys(labels.iter().copied());
         let mut sums = vec![0.0; partition.k()];
         let assigned: Vec<(usize, usize)> = partition.assigned().collect();
-        let wanted: Vec<[f64; 3]> =
-            assigned.par_iter().map(|&(row, _)| oracle(rows.view(), labels, metric, row)).collect();
+        let wanted: Vec<[f64; 3]> = assigned
+            .par_iter()
+            .map(|&(row, _)| oracle(rows.view(), labels, metric, row))
+            .collect();
         for (&(row, cluster), [a, b, s]) in assigned.iter().zip(wanted) {
             sums[cluster] += s;
             for got in found.iter().map(|scores| scores[which].row(row).unwrap()) {
                 assert_close(got.s(), s, 1e-5);
                 assert_close(got.b(), b, 1e-5 * b);
                 assert_eq!(got.a().is_none(), a.is_nan());
-                got.a().into_iter().for_each(|got| assert_close(got, a, 1e-5 * a));
+                got.a()
+                    .into_iter()
+                    .for_each(|got| assert_close(got, a, 1e-5 * a));
             }
         }
         for scores in found.iter().map(|scores| &scores[which]) {
-            assert_close(scores.mean, sums.iter().sum::<f64>() / partition.covered() as f64, 1e-6);
-            for ((cluster, sum), &size) in scores.clusters.iter().zip(&sums).zip(partition.sizes()) {
+            assert_close(
+                scores.mean,
+                sums.iter().sum::<f64>() / partition.covered() as f64,
+                1e-6,
+            );
+            for ((cluster, sum), &size) in scores.clusters.iter().zip(&sums).zip(partition.sizes())
+            {
                 assert_close(cluster.mean, sum / size as f64, 1e-6);
             }
         }
@@ -74,14 +98,20 @@ proptest! {
 fn the_single_pass_matches_the_oracle_at_sizes_off_the_vector_width() {
     for (rows, dims) in [(1001, 2), (1153, 3), (1039, 17), (1027, 67)] {
         let mut rng = rng(rows as u64);
-        let with_gaps = (0..rows).map(|row| (row % 11 != 0).then_some(row % 4)).collect();
+        let with_gaps = (0..rows)
+            .map(|row| (row % 11 != 0).then_some(row % 4))
+            .collect();
         let labellings = [
             by(rows, |row| row % 3),
             by(rows, |_| rng.random_range(0..9)),
             by(rows, |row| usize::from(row == 7)),
             with_gaps,
         ];
-        assert_matches_oracle(&blobs(rows, dims, 3, 3.0, 1), &labellings, Metric::Euclidean);
+        assert_matches_oracle(
+            &blobs(rows, dims, 3, 3.0, 1),
+            &labellings,
+            Metric::Euclidean,
+        );
     }
 }
 
@@ -90,20 +120,31 @@ fn hard_numbers_keep_their_precision_under_every_metric() {
     let rows = 1030;
     let base = blobs(rows, 2, 4, 3.0, 2);
     let shifted = |offset: &dyn Fn(usize) -> f64| {
-        Array2::from_shape_fn(base.dim(), |(row, dim)| base[[row, dim]] + offset(row) * (dim + 1) as f64)
+        Array2::from_shape_fn(base.dim(), |(row, dim)| {
+            base[[row, dim]] + offset(row) * (dim + 1) as f64
+        })
     };
     let tables = [
         shifted(&|_| 1.7e9),
         shifted(&|row| (row % 2) as f64 * 1e9),
         shifted(&|row| (row % 2) as f64 * 300.0),
         shifted(&|row| if row == 5 { 1e100 } else { 0.0 }),
-        Array2::from_shape_fn(base.dim(), |(row, dim)| base[[row, dim]] * if row % 2 == 0 { 1e148 } else { 1e-148 }),
+        Array2::from_shape_fn(base.dim(), |(row, dim)| {
+            base[[row, dim]] * if row % 2 == 0 { 1e148 } else { 1e-148 }
+        }),
         base.mapv(|value| (value / 3.0).round() * 0.1 + 0.05),
     ];
     for (at, table) in tables.iter().enumerate() {
         // Far from the origin, the rounding of unit vectors is itself the larger part of a cosine distance.
-        for metric in METRICS.into_iter().filter(|&metric| metric != Metric::Cosine || at == 4) {
-            assert_matches_oracle(table, &[by(rows, |row| row % 4), by(rows, |row| row % 2)], metric);
+        for metric in METRICS
+            .into_iter()
+            .filter(|&metric| metric != Metric::Cosine || at == 4)
+        {
+            assert_matches_oracle(
+                table,
+                &[by(rows, |row| row % 4), by(rows, |row| row % 2)],
+                metric,
+            );
         }
     }
 }
@@ -111,10 +152,19 @@ fn hard_numbers_keep_their_precision_under_every_metric() {
 #[test]
 fn repeated_rows_are_visited_once_to_the_same_effect() {
     let matrix = blobs(2100, 3, 2, 2.0, 8).mapv(|value| value.round() * 0.1);
-    assert!(Space::new(matrix.to_shared()).repeats.is_some_and(|repeats| repeats.firsts.len() > 100));
+    assert!(
+        Space::new(matrix.to_shared())
+            .repeats
+            .is_some_and(|repeats| repeats.firsts.len() > 100)
+    );
     assert_matches_oracle(
         &matrix,
-        &[by(2100, |row| row % 2), (0..2100).map(|row| Some(row % 7).filter(|&label| label > 0)).collect()],
+        &[
+            by(2100, |row| row % 2),
+            (0..2100)
+                .map(|row| Some(row % 7).filter(|&label| label > 0))
+                .collect(),
+        ],
         Metric::Euclidean,
     );
 }
@@ -125,7 +175,10 @@ fn a_lone_row_and_a_row_among_its_copies_score_zero() {
     for metric in METRICS {
         let scores = &exact(&rows, &[by(5, |row| row / 2)], metric, Level::new())[0];
         let [copy, lone] = [0, 4].map(|row| scores.row(row).unwrap());
-        assert_eq!((copy.a(), copy.b(), copy.s(), copy.neighbor()), (Some(0.0), 0.0, 0.0, 1));
+        assert_eq!(
+            (copy.a(), copy.b(), copy.s(), copy.neighbor()),
+            (Some(0.0), 0.0, 0.0, 1)
+        );
         assert_eq!((lone.a(), lone.s(), scores.mean), (None, 0.0, 0.0));
     }
 }
@@ -133,27 +186,57 @@ fn a_lone_row_and_a_row_among_its_copies_score_zero() {
 #[test]
 fn scores_have_the_same_bits_whatever_shares_the_pass_and_however_it_is_split() {
     let (matrix, rows) = (blobs(3000, 2, 5, 4.0, 3), 3000);
-    let labellings = [by(rows, |row| row % 7), by(rows, |row| row % 5), by(rows, |row| row / 700)];
+    let labellings = [
+        by(rows, |row| row % 7),
+        by(rows, |row| row % 5),
+        by(rows, |row| row / 700),
+    ];
     let bits = |score: RowScore| (score.a().map(f64::to_bits), score.b().to_bits());
-    let all = |scores: &Scores| (0..rows).map(|row| bits(scores.row(row).unwrap())).collect::<Vec<_>>();
+    let all = |scores: &Scores| {
+        (0..rows)
+            .map(|row| bits(scores.row(row).unwrap()))
+            .collect::<Vec<_>>()
+    };
     let alone = all(&exact(&matrix, &labellings[1..2], Metric::Euclidean, Level::new())[0]);
     for threads in [1, 3] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        assert_eq!(all(&pool.install(|| exact(&matrix, &labellings, Metric::Euclidean, Level::new()))[1]), alone);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        assert_eq!(
+            all(&pool.install(|| exact(&matrix, &labellings, Metric::Euclidean, Level::new()))[1]),
+            alone
+        );
     }
     let space = Space::new(matrix.into_shared());
-    let scorer = Scorer { space: &space, metric: Metric::Euclidean, progress: &Progress::default() };
-    let ahead = scorer.rows(&group(&space, &labellings[1]).partition, &[2999, 4, 1500]).unwrap();
-    assert_eq!(ahead.into_iter().map(bits).collect::<Vec<_>>(), [alone[2999], alone[4], alone[1500]]);
+    let scorer = Scorer {
+        space: &space,
+        metric: Metric::Euclidean,
+        progress: &Progress::default(),
+    };
+    let ahead = scorer
+        .rows(&group(&space, &labellings[1]).partition, &[2999, 4, 1500])
+        .unwrap();
+    assert_eq!(
+        ahead.into_iter().map(bits).collect::<Vec<_>>(),
+        [alone[2999], alone[4], alone[1500]]
+    );
 }
 
 #[test]
 fn cancelled_work_stops() {
-    let (space, progress) = (Space::new(blobs(2000, 2, 2, 3.0, 4).into_shared()), Progress::default());
+    let (space, progress) = (
+        Space::new(blobs(2000, 2, 2, 3.0, 4).into_shared()),
+        Progress::default(),
+    );
     progress.cancel();
     for metric in METRICS {
-        let scored =
-            Scorer { space: &space, metric, progress: &progress }.exact(&[&group(&space, &by(2000, |row| row % 2))]);
+        let scored = Scorer {
+            space: &space,
+            metric,
+            progress: &progress,
+        }
+        .exact(&[&group(&space, &by(2000, |row| row % 2))]);
         testing::assert_refused(scored, "stopped");
     }
 }
@@ -164,39 +247,73 @@ fn intervals_cover_the_exact_value_as_often_as_they_claim() {
     const TRIALS: u64 = 150;
     let mut rng = rng(5);
     let skewed = Array2::from_shape_simple_fn((ROWS, 2), || (1.2 * normal(&mut rng)).exp());
-    let by_size = by(ROWS, |row| skewed.row(row).sum().ln().clamp(0.0, 3.0) as usize);
-    let uneven = by(ROWS, |row| [20, 150, ROWS].partition_point(|&end| end <= row));
-    let unbalanced = Array2::from_shape_fn((ROWS, 3), |(row, _)| 2.5 * uneven[row].unwrap() as f64 + normal(&mut rng));
+    let by_size = by(ROWS, |row| {
+        skewed.row(row).sum().ln().clamp(0.0, 3.0) as usize
+    });
+    let uneven = by(ROWS, |row| {
+        [20, 150, ROWS].partition_point(|&end| end <= row)
+    });
+    let unbalanced = Array2::from_shape_fn((ROWS, 3), |(row, _)| {
+        2.5 * uneven[row].unwrap() as f64 + normal(&mut rng)
+    });
 
-    for (matrix, labels) in
-        [(blobs(ROWS, 4, 5, 1.5, 6), by(ROWS, |row| row % 5)), (skewed, by_size), (unbalanced, uneven)]
-    {
+    for (matrix, labels) in [
+        (blobs(ROWS, 4, 5, 1.5, 6), by(ROWS, |row| row % 5)),
+        (skewed, by_size),
+        (unbalanced, uneven),
+    ] {
         let space = Space::new(matrix.into_shared());
-        let scorer = Scorer { space: &space, metric: Metric::Euclidean, progress: &Progress::default() };
+        let scorer = Scorer {
+            space: &space,
+            metric: Metric::Euclidean,
+            progress: &Progress::default(),
+        };
         let grouping = group(&space, &labels);
         let truth = scorer.exact(&[&grouping]).unwrap().remove(0);
         let (mut means, mut clusters) = (0, 0);
         for seed in 0..TRIALS {
-            let estimate = scorer.estimate(&[(&grouping, None)], 250, seed).unwrap().remove(0);
+            let estimate = scorer
+                .estimate(&[(&grouping, None)], 250, seed)
+                .unwrap()
+                .remove(0);
             assert!(estimate.margin > 0.0 && !estimate.is_exact());
             means += usize::from((estimate.mean - truth.mean).abs() <= estimate.margin);
             let pairs = estimate.clusters.iter().zip(&truth.clusters);
-            clusters += pairs.filter(|(guess, truth)| (guess.mean - truth.mean).abs() <= guess.margin + 1e-12).count();
+            clusters += pairs
+                .filter(|(guess, truth)| (guess.mean - truth.mean).abs() <= guess.margin + 1e-12)
+                .count();
         }
         // 95%, less two standard errors of a count over these trials.
         let least = 0.95 - 2.0 * (0.95 * 0.05 / TRIALS as f64).sqrt();
-        assert!(means as f64 >= least * TRIALS as f64, "{means} of {TRIALS} means");
-        assert!(clusters as f64 >= least * (TRIALS as usize * truth.clusters.len()) as f64, "{clusters} cluster means");
+        assert!(
+            means as f64 >= least * TRIALS as f64,
+            "{means} of {TRIALS} means"
+        );
+        assert!(
+            clusters as f64 >= least * (TRIALS as usize * truth.clusters.len()) as f64,
+            "{clusters} cluster means"
+        );
     }
 }
 
 #[test]
 fn a_sample_takes_fifty_from_each_cluster_or_all_of_a_smaller_one() {
     let space = Space::new(blobs(5000, 2, 1, 0.0, 7).into_shared());
-    let grouping = group(&space, &by(5000, |row| [3, 80, 5000].partition_point(|&end| end <= row)));
-    let scorer = Scorer { space: &space, metric: Metric::Euclidean, progress: &Progress::default() };
-    let estimate = scorer.estimate(&[(&grouping, None)], 200, 0).unwrap().remove(0);
-    let scored = |rows: std::ops::Range<usize>| rows.filter(|&row| estimate.row(row).is_some()).count();
+    let grouping = group(
+        &space,
+        &by(5000, |row| [3, 80, 5000].partition_point(|&end| end <= row)),
+    );
+    let scorer = Scorer {
+        space: &space,
+        metric: Metric::Euclidean,
+        progress: &Progress::default(),
+    };
+    let estimate = scorer
+        .estimate(&[(&grouping, None)], 200, 0)
+        .unwrap()
+        .remove(0);
+    let scored =
+        |rows: std::ops::Range<usize>| rows.filter(|&row| estimate.row(row).is_some()).count();
     assert_eq!((scored(0..3), scored(3..80)), (3, 50));
     assert_eq!(estimate.clusters[0].margin, 0.0);
     assert!(estimate.describe().starts_with('≈'));

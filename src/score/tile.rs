@@ -27,7 +27,11 @@ impl Sums {
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()).for_each(|(sum, other)| *sum += other);
+        self.0
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.0.as_flattened())
+            .for_each(|(sum, other)| *sum += other);
     }
 }
 
@@ -83,9 +87,13 @@ impl Strip {
             from = usize::from(cut);
         }
         for span in &block.spans {
-            let (from, to) = (&marks[usize::from(span.from)].0, &marks[usize::from(span.to)].0);
+            let (from, to) = (
+                &marks[usize::from(span.from)].0,
+                &marks[usize::from(span.to)].0,
+            );
             for (half, sums) in slots[span.slot as usize].0.iter_mut().enumerate() {
-                let gained = f64x8::load_array_ref(simd, &to[half]) - f64x8::load_array_ref(simd, &from[half]);
+                let gained = f64x8::load_array_ref(simd, &to[half])
+                    - f64x8::load_array_ref(simd, &from[half]);
                 (f64x8::load_array_ref(simd, sums) + gained).store_array(sums);
             }
         }
@@ -96,7 +104,9 @@ impl Strip {
     #[inline(always)]
     pub fn mirror<S: Simd>(&self, simd: S, panel: usize, mirrored: &mut [Strip]) {
         for (square, strip) in self.0.as_chunks::<LANES>().0.iter().zip(mirrored) {
-            let Some(target) = strip.0.as_chunks_mut::<LANES>().0.get_mut(panel) else { return };
+            let Some(target) = strip.0.as_chunks_mut::<LANES>().0.get_mut(panel) else {
+                return;
+            };
             for down in (0..LANES).step_by(4) {
                 for across in (0..LANES).step_by(4) {
                     let a = f32x4::from_slice(simd, &square[down][across..across + 4]);
@@ -104,7 +114,8 @@ impl Strip {
                     let c = f32x4::from_slice(simd, &square[down + 2][across..across + 4]);
                     let d = f32x4::from_slice(simd, &square[down + 3][across..across + 4]);
                     let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-                    let ((first, second), (third, fourth)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+                    let ((first, second), (third, fourth)) =
+                        (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
                     first.store_slice(&mut target[across][down..down + 4]);
                     second.store_slice(&mut target[across + 1][down..down + 4]);
                     third.store_slice(&mut target[across + 2][down..down + 4]);

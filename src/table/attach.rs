@@ -31,12 +31,18 @@ pub fn attach(table: &mut Table, source: &Source, progress: &Progress) -> Result
                     count(table.rows(), "row")
                 );
             }
-            table.notes.extend(other.notes.iter().map(|note| Note { text: format!("{name}: {}", note.text), ..*note }));
+            table.notes.extend(other.notes.iter().map(|note| Note {
+                text: format!("{name}: {}", note.text),
+                ..*note
+            }));
             as_texts(other)
         }
     };
     columns.iter_mut().for_each(|column| column.attached = true);
-    table.notes.push(Note::fact(format!("{} attached from {name}", count(columns.len(), "column"))));
+    table.notes.push(Note::fact(format!(
+        "{} attached from {name}",
+        count(columns.len(), "column")
+    )));
     table.columns.extend(columns);
     draft::name_columns(&mut table.columns);
     Ok(())
@@ -47,13 +53,23 @@ fn one_text_a_line(bytes: Vec<u8>, rows: usize) -> Result<Option<Texts>> {
     let text = bytes::decode(bytes)?;
     let text = text.trim_start_matches('\u{feff}');
     let is_prose = text.lines().any(|line| {
-        !number::is_missing(line) && line.contains(char::is_alphabetic) && number::read_any(line).is_none()
+        !number::is_missing(line)
+            && line.contains(char::is_alphabetic)
+            && number::read_any(line).is_none()
     });
     let is_table = text.lines().all(|line| line.contains('\t'));
-    let lines = [text, text.trim_end()].into_iter().map(str::lines).find(|lines| lines.clone().count() == rows);
+    let lines = [text, text.trim_end()]
+        .into_iter()
+        .map(str::lines)
+        .find(|lines| lines.clone().count() == rows);
     // A word above a column of numbers is its header, and such a file is one row short.
-    let is_headed = text.lines().skip(1).all(|line| number::read_any(line).is_some());
-    Ok(lines.filter(|_| is_prose && !is_table && !is_headed).map(Iterator::collect))
+    let is_headed = text
+        .lines()
+        .skip(1)
+        .all(|line| number::read_any(line).is_some());
+    Ok(lines
+        .filter(|_| is_prose && !is_table && !is_headed)
+        .map(Iterator::collect))
 }
 
 fn as_texts(table: Table) -> Vec<Column> {
@@ -61,7 +77,10 @@ fn as_texts(table: Table) -> Vec<Column> {
     for row in 0..table.rows() {
         let mut columns = texts.iter_mut();
         table.for_each_cell(row, 0..table.columns.len(), |cell| {
-            columns.next().into_iter().for_each(|texts| texts.push(cell))
+            columns
+                .next()
+                .into_iter()
+                .for_each(|texts| texts.push(cell))
         });
     }
     // A bare column of numbers beside a matrix is most often its labels, and `col385` would be hard to guess.

@@ -16,9 +16,18 @@ const GULP: u64 = 16 << 20;
 
 pub fn load(source: &Source, progress: &Progress) -> Result<Vec<u8>> {
     match source {
-        Source::Example(Example::Penguins) => Ok(include_bytes!("../../data/penguins.csv").to_vec()),
-        Source::Example(Example::FivePoints) => Ok(include_bytes!("../../data/five-points.csv").to_vec()),
-        Source::Stdin => drain(io::stdin().lock(), 0, |_, size| limits::check_bytes(size), progress),
+        Source::Example(Example::Penguins) => {
+            Ok(include_bytes!("../../data/penguins.csv").to_vec())
+        }
+        Source::Example(Example::FivePoints) => {
+            Ok(include_bytes!("../../data/five-points.csv").to_vec())
+        }
+        Source::Stdin => drain(
+            io::stdin().lock(),
+            0,
+            |_, size| limits::check_bytes(size),
+            progress,
+        ),
         Source::File(path) => {
             let file = File::open(path).map_err(unreadable)?;
             let size = file.metadata().map_err(unreadable)?.len() as usize;
@@ -29,7 +38,9 @@ pub fn load(source: &Source, progress: &Progress) -> Result<Vec<u8>> {
 }
 
 pub fn stdin_metadata() -> Option<Metadata> {
-    File::from(io::stdin().as_fd().try_clone_to_owned().ok()?).metadata().ok()
+    File::from(io::stdin().as_fd().try_clone_to_owned().ok()?)
+        .metadata()
+        .ok()
 }
 
 pub fn inflate(packed: &[u8], progress: &Progress) -> Result<Vec<u8>> {
@@ -50,7 +61,12 @@ fn drain<R: Read>(
     progress.begin("Loading", size);
     let mut bytes = Vec::with_capacity(size + 1);
     loop {
-        match reader.by_ref().take(GULP).read_to_end(&mut bytes).map_err(unreadable)? {
+        match reader
+            .by_ref()
+            .take(GULP)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?
+        {
             0 => return Ok(bytes),
             read => check(&reader, bytes.len()).and(progress.advance(read))?,
         }
@@ -66,10 +82,18 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
         let telling = &error.as_bytes()[error.utf8_error().valid_up_to().saturating_sub(1 << 16)..];
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&telling[..telling.len().min(1 << 18)], false);
-        detector.guess(None, Utf8Detection::Deny).decode(error.as_bytes()).0.into_owned()
+        detector
+            .guess(None, Utf8Detection::Deny)
+            .decode(error.as_bytes())
+            .0
+            .into_owned()
     });
     let start = || text.chars().take(4096);
-    if start().filter(|character| matches!(character, '\0'..='\x08')).count() > 2 + start().count() / 50 {
+    if start()
+        .filter(|character| matches!(character, '\0'..='\x08'))
+        .count()
+        > 2 + start().count() / 50
+    {
         refuse!(
             "this is not a table that can be read: delimited text (UTF-16 needs a BOM), gzip, Parquet, .npy or .xlsx"
         );

@@ -51,7 +51,8 @@ impl Texts {
     }
 
     pub fn append(&mut self, other: &Self) {
-        self.ends.extend(other.ends.iter().map(|end| self.text.len() + end));
+        self.ends
+            .extend(other.ends.iter().map(|end| self.text.len() + end));
         self.text.push_str(&other.text);
     }
 
@@ -92,8 +93,14 @@ pub struct Tally {
 }
 
 impl Tally {
-    const EMPTY: Self =
-        Self { numbers: 0, words: 0, first_word_row: None, min: f64::INFINITY, max: f64::NEG_INFINITY, whole: true };
+    const EMPTY: Self = Self {
+        numbers: 0,
+        words: 0,
+        first_word_row: None,
+        min: f64::INFINITY,
+        max: f64::NEG_INFINITY,
+        whole: true,
+    };
 
     /// The numbers of every column, from one pass over the rows.
     pub fn of_numbers(numbers: ArrayView2<'_, f64>) -> Vec<Self> {
@@ -101,7 +108,11 @@ impl Tally {
         let tally = |rows: ArrayView2<'_, f64>| {
             let mut tallies = blank();
             for row in rows.rows() {
-                for (tally, &value) in tallies.iter_mut().zip(row).filter(|(_, value)| !value.is_nan()) {
+                for (tally, &value) in tallies
+                    .iter_mut()
+                    .zip(row)
+                    .filter(|(_, value)| !value.is_nan())
+                {
                     tally.numbers += 1;
                     tally.min = if value < tally.min { value } else { tally.min };
                     tally.max = if value > tally.max { value } else { tally.max };
@@ -117,8 +128,13 @@ impl Tally {
             whole: a.whole && b.whole,
             ..a
         };
-        let pieces: Vec<_> = numbers.axis_chunks_iter(Axis(0), numbers.nrows().div_ceil(64).max(64)).collect();
-        pieces.into_par_iter().map(tally).reduce(blank, |a, b| a.into_iter().zip(b).map(merge).collect())
+        let pieces: Vec<_> = numbers
+            .axis_chunks_iter(Axis(0), numbers.nrows().div_ceil(64).max(64))
+            .collect();
+        pieces
+            .into_par_iter()
+            .map(tally)
+            .reduce(blank, |a, b| a.into_iter().zip(b).map(merge).collect())
     }
 
     /// Nine-tenths of the cells that are present are numbers or, in a short column, all but one.

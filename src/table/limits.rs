@@ -20,14 +20,26 @@ const BYTES_PER_CELL: usize = 32;
 fn memory() -> usize {
     let mut system = System::new();
     system.refresh_memory();
-    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    usize::try_from(total).ok().filter(|&total| total > 0).unwrap_or(usize::MAX)
+    let total = system
+        .cgroup_limits()
+        .map_or(system.total_memory(), |limits| limits.total_memory);
+    usize::try_from(total)
+        .ok()
+        .filter(|&total| total > 0)
+        .unwrap_or(usize::MAX)
 }
 
 pub fn check_bytes(bytes: usize) -> Result<()> {
-    let most = if bytes > SMALL { MAX_BYTES.min(memory() / 4) } else { SMALL };
+    let most = if bytes > SMALL {
+        MAX_BYTES.min(memory() / 4)
+    } else {
+        SMALL
+    };
     if bytes > most {
-        refuse!("the data is over the size limit of {} MiB (4 GiB, or a quarter of memory)", thousands(most >> 20));
+        refuse!(
+            "the data is over the size limit of {} MiB (4 GiB, or a quarter of memory)",
+            thousands(most >> 20)
+        );
     }
     Ok(())
 }
@@ -43,15 +55,29 @@ pub fn check_inflation(packed: usize, inflated: usize) -> Result<()> {
 
 pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
     if columns > MAX_COLUMNS {
-        refuse!("{} columns are over the limit of {}", thousands(columns), thousands(MAX_COLUMNS));
+        refuse!(
+            "{} columns are over the limit of {}",
+            thousands(columns),
+            thousands(MAX_COLUMNS)
+        );
     }
     if rows > MAX_ROWS {
-        refuse!("{} rows are over the limit of {}", thousands(rows), thousands(MAX_ROWS));
+        refuse!(
+            "{} rows are over the limit of {}",
+            thousands(rows),
+            thousands(MAX_ROWS)
+        );
     }
     let needed = rows.saturating_mul(columns * BYTES_PER_CELL);
     if needed > SMALL && needed > memory() {
-        let (rows, columns, gib) = (thousands(rows), thousands(columns), needed as f64 / f64::from(1 << 30));
-        refuse!("{rows} rows of {columns} columns need about {gib:.1} GiB, over the limit of this machine's memory");
+        let (rows, columns, gib) = (
+            thousands(rows),
+            thousands(columns),
+            needed as f64 / f64::from(1 << 30),
+        );
+        refuse!(
+            "{rows} rows of {columns} columns need about {gib:.1} GiB, over the limit of this machine's memory"
+        );
     }
     Ok(())
 }

@@ -51,18 +51,28 @@ pub struct Note {
 
 impl Note {
     pub fn fact(text: String) -> Self {
-        Self { text, doubtful: false }
+        Self {
+            text,
+            doubtful: false,
+        }
     }
 
     pub fn doubt(text: String) -> Self {
-        Self { text, doubtful: true }
+        Self {
+            text,
+            doubtful: true,
+        }
     }
 }
 
 impl Source {
     pub fn name(&self) -> String {
         match self {
-            Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+            Self::File(path) => path
+                .file_name()
+                .unwrap_or(path.as_os_str())
+                .to_string_lossy()
+                .into_owned(),
             Self::Stdin => "standard input".to_owned(),
             Self::Example(example) => format!("{}.csv", name_of(example)),
         }
@@ -72,7 +82,10 @@ impl Source {
 impl Table {
     pub fn open(input: &Input, progress: &Progress) -> Result<Self> {
         let bytes = bytes::load(&input.source, progress);
-        let mut table = naming(&input.source, bytes.and_then(|bytes| Self::parse(bytes, &input.options, progress)))?;
+        let mut table = naming(
+            &input.source,
+            bytes.and_then(|bytes| Self::parse(bytes, &input.options, progress)),
+        )?;
         table.name = input.source.name();
         if let Some(path) = &input.attach {
             let source = Source::File(path.clone());
@@ -84,12 +97,16 @@ impl Table {
     /// Tells the format from the content, since names mislead and a pipe has none.
     pub fn parse(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Result<Self> {
         let gzipped = bytes.starts_with(b"\x1f\x8b");
-        let bytes = if gzipped { bytes::inflate(&bytes, progress)? } else { bytes };
+        let bytes = if gzipped {
+            bytes::inflate(&bytes, progress)?
+        } else {
+            bytes
+        };
         let draft = match bytes.as_slice() {
             [b'P', b'K', 3, 4, ..] => guarded(|| xlsx::read(&bytes, options, progress)),
-            _ if options.sheet.is_some() => {
-                Err(Error::Usage("--sheet is for .xlsx files, and this is not one".to_owned()))
-            }
+            _ if options.sheet.is_some() => Err(Error::Usage(
+                "--sheet is for .xlsx files, and this is not one".to_owned(),
+            )),
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => guarded(|| npy::read(&bytes)),
             [b'P', b'A', b'R', b'1', ..0x20, ..] => guarded(|| parquet::read(bytes, progress)),
             _ => delimited::read(bytes::decode(bytes)?, options, progress),
@@ -130,7 +147,11 @@ impl Table {
             each(match &column.texts {
                 Some(texts) => texts.get(row),
                 None if self.numbers[[row, at]].is_nan() => "",
-                None => number::write(&mut digits, self.numbers[[row, at]], column.single_precision),
+                None => number::write(
+                    &mut digits,
+                    self.numbers[[row, at]],
+                    column.single_precision,
+                ),
             });
         }
     }
@@ -148,15 +169,31 @@ impl Table {
     pub fn find_columns(&self, option: &str, names: &[String]) -> Result<Vec<usize>> {
         let places: std::collections::HashMap<&str, usize> = match names {
             [] => return Ok(Vec::new()),
-            _ => self.columns.iter().map(|column| column.name.as_str()).zip(0..).collect(),
+            _ => self
+                .columns
+                .iter()
+                .map(|column| column.name.as_str())
+                .zip(0..)
+                .collect(),
         };
         let mut found = Vec::new();
         for name in names {
-            let parts = if places.contains_key(name.trim()) { vec![name.as_str()] } else { name.split(',').collect() };
+            let parts = if places.contains_key(name.trim()) {
+                vec![name.as_str()]
+            } else {
+                name.split(',').collect()
+            };
             for part in parts {
-                let known = || crate::words::list(self.columns.iter().map(|column| quoted(&column.name)), 12);
-                let unknown =
-                    || Error::Usage(format!("{option}: no column is named {}; there are {}", quoted(part), known()));
+                let known = || {
+                    crate::words::list(self.columns.iter().map(|column| quoted(&column.name)), 12)
+                };
+                let unknown = || {
+                    Error::Usage(format!(
+                        "{option}: no column is named {}; there are {}",
+                        quoted(part),
+                        known()
+                    ))
+                };
                 found.push(*places.get(part.trim()).ok_or_else(unknown)?);
             }
         }
@@ -168,7 +205,11 @@ impl Table {
 
 /// Puts the file's name in front of a complaint about its content.
 fn naming<T>(source: &Source, result: Result<T>) -> Result<T> {
-    let name = if let Source::File(path) = source { path.display().to_string() } else { source.name() };
+    let name = if let Source::File(path) = source {
+        path.display().to_string()
+    } else {
+        source.name()
+    };
     match result {
         Err(Error::Data(message)) => refuse!("{name}: {message}"),
         other => other,

@@ -13,12 +13,19 @@ pub fn read(mut bytes: &[u8]) -> Result<Draft> {
     let (rows, columns) = match header.shape[..] {
         [rows] => (rows, 1),
         [rows, columns] => (rows, columns),
-        _ => refuse!("the array has {} dimensions, and a table needs 1 or 2", header.shape.len()),
+        _ => refuse!(
+            "the array has {} dimensions, and a table needs 1 or 2",
+            header.shape.len()
+        ),
     };
     limits::check_shape(rows, columns)?;
     let descriptor = header.type_descriptor.to_string();
     let kind = descriptor.trim_matches(['\'', '<', '>', '|']);
-    let data = Data { bytes, descriptor: &descriptor.replace("f2", "u2"), count: rows * columns };
+    let data = Data {
+        bytes,
+        descriptor: &descriptor.replace("f2", "u2"),
+        count: rows * columns,
+    };
     let values = match kind {
         "f8" => data.read(|value: f64| value),
         "f4" => data.read(|value: f32| value.into()),
@@ -32,12 +39,27 @@ pub fn read(mut bytes: &[u8]) -> Result<Draft> {
         "u2" => data.read(|value: u16| value.into()),
         "u1" => data.read(|value: u8| value.into()),
         "b1" => data.read(|value: bool| value.into()),
-        _ => refuse!("the array holds {}, and only numeric arrays can be read", crate::words::clip(&descriptor, 60)),
+        _ => refuse!(
+            "the array holds {}, and only numeric arrays can be read",
+            crate::words::clip(&descriptor, 60)
+        ),
     }?;
-    let numbers = Array2::from_shape_vec((rows, columns).set_f(header.layout.is_fortran()), values).map_err(damaged)?;
-    let numbers = if numbers.is_standard_layout() { numbers } else { numbers.as_standard_layout().into_owned() };
-    let column = |_| Column { single_precision: matches!(kind, "f4" | "f2"), ..Column::new(None, None) };
-    Ok(Draft::binary(format!("NumPy array of {kind}"), (0..columns).map(column).collect(), numbers))
+    let numbers = Array2::from_shape_vec((rows, columns).set_f(header.layout.is_fortran()), values)
+        .map_err(damaged)?;
+    let numbers = if numbers.is_standard_layout() {
+        numbers
+    } else {
+        numbers.as_standard_layout().into_owned()
+    };
+    let column = |_| Column {
+        single_precision: matches!(kind, "f4" | "f2"),
+        ..Column::new(None, None)
+    };
+    Ok(Draft::binary(
+        format!("NumPy array of {kind}"),
+        (0..columns).map(column).collect(),
+        numbers,
+    ))
 }
 
 struct Data<'a> {
@@ -51,12 +73,27 @@ impl Data<'_> {
         if self.bytes.len() != self.count * size_of::<T>() {
             refuse!("the array is cut short or damaged: its size does not match its shape");
         }
-        let values = T::read_to_end_exact_vec(self.bytes, &self.descriptor.parse().map_err(damaged)?, self.count);
-        let finite = |value: T| Some(widen(value)).filter(|value| value.is_finite()).unwrap_or(f64::NAN);
-        Ok(values.map_err(damaged)?.into_par_iter().map(finite).collect())
+        let values = T::read_to_end_exact_vec(
+            self.bytes,
+            &self.descriptor.parse().map_err(damaged)?,
+            self.count,
+        );
+        let finite = |value: T| {
+            Some(widen(value))
+                .filter(|value| value.is_finite())
+                .unwrap_or(f64::NAN)
+        };
+        Ok(values
+            .map_err(damaged)?
+            .into_par_iter()
+            .map(finite)
+            .collect())
     }
 }
 
 fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::Data(format!("the .npy file is damaged: {}", crate::words::clip(&error.to_string(), 120)))
+    Error::Data(format!(
+        "the .npy file is damaged: {}",
+        crate::words::clip(&error.to_string(), 120)
+    ))
 }

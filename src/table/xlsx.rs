@@ -17,12 +17,19 @@ pub fn read(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<
     progress.begin("Reading", 0);
     check_inflation(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let sheets: Vec<_> =
-        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
+    let sheets: Vec<_> = workbook
+        .sheets_metadata()
+        .iter()
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
+        .cloned()
+        .collect();
     let names = || sheets.iter().map(|sheet| &sheet.name);
     let candidates: Vec<&String> = match &options.sheet {
         Some(wanted) => {
-            let numbered = wanted.parse::<usize>().ok().and_then(|number| names().nth(number.checked_sub(1)?));
+            let numbered = wanted
+                .parse::<usize>()
+                .ok()
+                .and_then(|number| names().nth(number.checked_sub(1)?));
             let unknown = || {
                 Error::Usage(format!(
                     "--sheet: none is named {}; there are {}",
@@ -30,9 +37,18 @@ pub fn read(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<
                     list(names().map(|name| quoted(name)), 12)
                 ))
             };
-            vec![names().find(|name| *name == wanted).or(numbered).ok_or_else(unknown)?]
+            vec![
+                names()
+                    .find(|name| *name == wanted)
+                    .or(numbered)
+                    .ok_or_else(unknown)?,
+            ]
         }
-        None => sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible).map(|sheet| &sheet.name).collect(),
+        None => sheets
+            .iter()
+            .filter(|sheet| sheet.visible == SheetVisible::Visible)
+            .map(|sheet| &sheet.name)
+            .collect(),
     };
     // A cover sheet has few numbers, so the first with a table's worth is taken, or else the one with most.
     let mut best: Option<(&String, Sheet)> = None;
@@ -41,24 +57,46 @@ pub fn read(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<
             break;
         }
         let sheet = Sheet::read(&mut workbook, name, progress)?;
-        if best.as_ref().is_none_or(|(_, best)| sheet.numbers > best.numbers || best.rows.is_empty()) {
+        if best
+            .as_ref()
+            .is_none_or(|(_, best)| sheet.numbers > best.numbers || best.rows.is_empty())
+        {
             best = Some((name, sheet));
         }
     }
-    let Some((name, sheet)) = best else { refuse!("the workbook is empty: it has no visible sheet") };
+    let Some((name, sheet)) = best else {
+        refuse!("the workbook is empty: it has no visible sheet")
+    };
 
-    let options = ReadOptions { delimiter: Some(Delimiter::Byte(b',')), ..options.clone() };
-    let mut draft = delimited::read(sheet.into_csv()?, &options, progress).map_err(|error| match error {
-        Error::Data(fault) if fault.contains("past the table") => {
-            let fault = fault.rsplit_once(';').map_or("", |(fault, _)| fault).replacen("line", "row", 1);
-            Error::Data(format!("in sheet {}, {fault}; clear the cells beside the table", quoted(name)))
-        }
-        other => other,
-    })?;
+    let options = ReadOptions {
+        delimiter: Some(Delimiter::Byte(b',')),
+        ..options.clone()
+    };
+    let mut draft =
+        delimited::read(sheet.into_csv()?, &options, progress).map_err(|error| match error {
+            Error::Data(fault) if fault.contains("past the table") => {
+                let fault = fault
+                    .rsplit_once(';')
+                    .map_or("", |(fault, _)| fault)
+                    .replacen("line", "row", 1);
+                Error::Data(format!(
+                    "in sheet {}, {fault}; clear the cells beside the table",
+                    quoted(name)
+                ))
+            }
+            other => other,
+        })?;
     draft.format = format!("Excel sheet {}", quoted(name));
     if sheets.len() > 1 && options.sheet.is_none() {
-        let others = list(names().filter(|other| *other != name).map(|other| quoted(other)), 5);
-        draft.notes.push(Note::fact(format!("the workbook also has {others}; --sheet picks another")));
+        let others = list(
+            names()
+                .filter(|other| *other != name)
+                .map(|other| quoted(other)),
+            5,
+        );
+        draft.notes.push(Note::fact(format!(
+            "the workbook also has {others}; --sheet picks another"
+        )));
     }
     Ok(draft)
 }
@@ -69,7 +107,9 @@ fn check_inflation(bytes: &[u8]) -> Result<()> {
     let mut inflated = 0;
     for at in 0..archive.len() {
         let mut entry = archive.by_index(at).map_err(damaged)?;
-        while let step @ 1.. = io::copy(&mut entry.by_ref().take(16 << 20), &mut io::sink()).map_err(damaged)? {
+        while let step @ 1.. =
+            io::copy(&mut entry.by_ref().take(16 << 20), &mut io::sink()).map_err(damaged)?
+        {
             inflated += step as usize;
             limits::check_inflation(bytes.len(), inflated)?;
         }
@@ -89,8 +129,13 @@ impl Sheet {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         let (mut sheet, mut bytes) = (Self::default(), 0);
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            let Some(text) = spell(cell.get_value()) else { continue };
-            let (row, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
+            let Some(text) = spell(cell.get_value()) else {
+                continue;
+            };
+            let (row, column) = (
+                cell.get_position().0 as usize,
+                cell.get_position().1 as usize,
+            );
             bytes += text.len();
             if row >= sheet.rows.len() || column >= sheet.width {
                 sheet.width = sheet.width.max(column + 1);
@@ -107,7 +152,12 @@ impl Sheet {
     }
 
     fn into_csv(self) -> Result<String> {
-        let margin = self.rows.iter().filter_map(|row| row.iter().position(|cell| !cell.is_empty())).min().unwrap_or(0);
+        let margin = self
+            .rows
+            .iter()
+            .filter_map(|row| row.iter().position(|cell| !cell.is_empty()))
+            .min()
+            .unwrap_or(0);
         let mut csv = csv::Writer::from_writer(Vec::new());
         for mut row in self.rows {
             row.resize(self.width, String::new());
@@ -125,10 +175,14 @@ fn spell(value: &DataRef<'_>) -> Option<String> {
         DataRef::Bool(value) => value.to_string(),
         DataRef::Error(error) => error.to_string(),
         DataRef::SharedString(text) => (*text).to_owned(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.clone()
+        }
         DataRef::DateTime(moment) => match moment.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-            (.., hour, minute, second, _) if moment.as_f64() < 1.0 => format!("{hour:02}:{minute:02}:{second:02}"),
+            (.., hour, minute, second, _) if moment.as_f64() < 1.0 => {
+                format!("{hour:02}:{minute:02}:{second:02}")
+            }
             (year, month, day, hour, minute, second, _) => {
                 format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
             }
@@ -137,5 +191,7 @@ fn spell(value: &DataRef<'_>) -> Option<String> {
 }
 
 fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::Data(format!("this is a zip archive but not a readable .xlsx workbook: {error}"))
+    Error::Data(format!(
+        "this is a zip archive but not a readable .xlsx workbook: {error}"
+    ))
 }

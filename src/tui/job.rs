@@ -74,26 +74,34 @@ impl Job {
                 send(Step::Finished(analysis.run(progress, &send)));
             }
             // The only error is cancellation, by a newer query that will be answered.
-            Self::Ask(query) => {
-                query.answer(progress).into_iter().for_each(|answer| send(Event::Answered(query.clone(), answer)))
-            }
-            Self::Export(export) => {
-                send(Event::Exported(export.run(progress).map(|()| export.destination.path().to_owned())))
-            }
+            Self::Ask(query) => query
+                .answer(progress)
+                .into_iter()
+                .for_each(|answer| send(Event::Answered(query.clone(), answer))),
+            Self::Export(export) => send(Event::Exported(
+                export
+                    .run(progress)
+                    .map(|()| export.destination.path().to_owned()),
+            )),
         }
     }
 }
 
 impl Analysis {
     fn run(self, progress: &Progress, send: &dyn Fn(Step)) -> Result<()> {
-        let study = self
-            .study
-            .map_or_else(|| Study::new(self.table, self.settings, self.scaling, progress).map(Arc::new), Ok)?;
+        let study = self.study.map_or_else(
+            || Study::new(self.table, self.settings, self.scaling, progress).map(Arc::new),
+            Ok,
+        )?;
         send(Step::Prepared(Arc::clone(&study)));
-        let (is_resumed, is_slow, ks) =
-            (!self.clusterings.is_empty(), study.space.matrix().len() > MANY_CELLS, study.settings.first_ks());
+        let (is_resumed, is_slow, ks) = (
+            !self.clusterings.is_empty(),
+            study.space.matrix().len() > MANY_CELLS,
+            study.settings.first_ks(),
+        );
         let watcher = |outcome| send(Step::Improved(outcome));
-        let mut sweep = Sweep::new(study, EXACT_AT_ONCE, progress).watched(self.clusterings, &watcher);
+        let mut sweep =
+            Sweep::new(study, EXACT_AT_ONCE, progress).watched(self.clusterings, &watcher);
         if is_resumed {
             sweep.preview(&self.extra[..self.extra.len().min(1)])?;
         } else if is_slow {
@@ -117,9 +125,19 @@ impl Export {
     fn run(&self, progress: &Progress) -> Result<()> {
         let mut chosen = self.chosen.clone();
         if self.needs_scoring() {
-            chosen.scores = Arc::new(self.outcome.study.scorer(progress).exact(&[&chosen.grouping])?.swap_remove(0));
+            chosen.scores = Arc::new(
+                self.outcome
+                    .study
+                    .scorer(progress)
+                    .exact(&[&chosen.grouping])?
+                    .swap_remove(0),
+            );
         }
-        let report = Report { outcome: &self.outcome, chosen: &chosen, ascii: false };
+        let report = Report {
+            outcome: &self.outcome,
+            chosen: &chosen,
+            ascii: false,
+        };
         self.destination
             .write(|out| report.write(self.format, out, progress))
             .or_else(|error| progress.check().and(Err(error)))

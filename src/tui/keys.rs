@@ -124,16 +124,25 @@ impl From<KeyEvent> for Key {
     fn from(event: KeyEvent) -> Self {
         match event.code {
             // A line feed arrives as Ctrl-j, and on some terminals Backspace as Ctrl-h.
-            KeyCode::Char('j') if event.modifiers == KeyModifiers::CONTROL => Self::Plain(KeyCode::Enter),
-            KeyCode::Char('h') if event.modifiers == KeyModifiers::CONTROL => Self::Plain(KeyCode::Backspace),
-            KeyCode::Char(letter) if event.modifiers.contains(KeyModifiers::CONTROL) => Self::Control(letter),
+            KeyCode::Char('j') if event.modifiers == KeyModifiers::CONTROL => {
+                Self::Plain(KeyCode::Enter)
+            }
+            KeyCode::Char('h') if event.modifiers == KeyModifiers::CONTROL => {
+                Self::Plain(KeyCode::Backspace)
+            }
+            KeyCode::Char(letter) if event.modifiers.contains(KeyModifiers::CONTROL) => {
+                Self::Control(letter)
+            }
             code => Self::Plain(code),
         }
     }
 }
 
 pub fn all() -> impl Iterator<Item = &'static (Key, Action)> {
-    SECTIONS.iter().flat_map(|section| section.1).flat_map(|binding| binding.keys)
+    SECTIONS
+        .iter()
+        .flat_map(|section| section.1)
+        .flat_map(|binding| binding.keys)
 }
 
 pub fn action_for(key: Key) -> Option<Action> {

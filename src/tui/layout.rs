@@ -66,18 +66,39 @@ pub struct Layout {
 /// The first `height` lines and the rest.
 pub fn cut_top(area: Rect, height: u16) -> (Rect, Rect) {
     let height = height.min(area.height);
-    (Rect { height, ..area }, Rect { y: area.y + height, height: area.height - height, ..area })
+    (
+        Rect { height, ..area },
+        Rect {
+            y: area.y + height,
+            height: area.height - height,
+            ..area
+        },
+    )
 }
 
 /// The first `width` columns and the rest.
 pub fn cut_left(area: Rect, width: u16) -> (Rect, Rect) {
     let width = width.min(area.width);
-    (Rect { width, ..area }, Rect { x: area.x + width, width: area.width - width, ..area })
+    (
+        Rect { width, ..area },
+        Rect {
+            x: area.x + width,
+            width: area.width - width,
+            ..area
+        },
+    )
 }
 
 /// The map's own pane, and its legend's if there is room.
 pub fn split_map(area: Rect) -> (Rect, Rect) {
-    cut_left(area, if area.width >= 70 { area.width - 28 } else { area.width })
+    cut_left(
+        area,
+        if area.width >= 70 {
+            area.width - 28
+        } else {
+            area.width
+        },
+    )
 }
 
 impl Layout {
@@ -92,13 +113,26 @@ impl Layout {
                 _ => 3,
             },
         );
-        let (body, rest) = cut_top(rest, rest.height.saturating_sub(if height < 10 { 1 } else { 2 }));
+        let (body, rest) = cut_top(
+            rest,
+            rest.height.saturating_sub(if height < 10 { 1 } else { 2 }),
+        );
         let (status, keys) = cut_top(rest, 1);
-        Self { title, verdict, body, panes: panes(wishes, body), status, keys }
+        Self {
+            title,
+            verdict,
+            body,
+            panes: panes(wishes, body),
+            status,
+            keys,
+        }
     }
 
     pub fn area_of(&self, pane: Pane) -> Option<Rect> {
-        self.panes.iter().find(|placed| placed.0 == pane).map(|placed| placed.1)
+        self.panes
+            .iter()
+            .find(|placed| placed.0 == pane)
+            .map(|placed| placed.1)
     }
 }
 
@@ -106,21 +140,43 @@ fn panes(wishes: &Wishes, body: Rect) -> Vec<(Pane, Rect)> {
     let (focus, wide) = (wishes.focus, body.width >= 64);
     let charts = |area: Rect| {
         let (wanted, is_table) = wishes.chart;
-        let (chart, plot) = cut_left(area, if is_table { wanted } else { wanted.min(area.width * 2 / 5 + 1) });
+        let (chart, plot) = cut_left(
+            area,
+            if is_table {
+                wanted
+            } else {
+                wanted.min(area.width * 2 / 5 + 1)
+            },
+        );
         match (wide, plot.width >= 30) {
             (true, true) => vec![(Pane::Chart, chart), (Pane::Plot, plot)],
             _ => vec![(
-                if focus == Pane::Plot || (focus != Pane::Chart && !is_table) { Pane::Plot } else { Pane::Chart },
+                if focus == Pane::Plot || (focus != Pane::Chart && !is_table) {
+                    Pane::Plot
+                } else {
+                    Pane::Chart
+                },
                 area,
             )],
         }
     };
     let tables = |area: Rect| {
-        let (data, scores) = cut_left(area, area.width.saturating_sub(if area.width >= 130 { 58 } else { 44 }));
+        let (data, scores) = cut_left(
+            area,
+            area.width
+                .saturating_sub(if area.width >= 130 { 58 } else { 44 }),
+        );
         if wide {
             vec![(Pane::Data, data), (Pane::Scores, scores)]
         } else {
-            vec![(if focus == Pane::Data { focus } else { Pane::Scores }, area)]
+            vec![(
+                if focus == Pane::Data {
+                    focus
+                } else {
+                    Pane::Scores
+                },
+                area,
+            )]
         }
     };
     let in_chart = matches!(focus, Pane::Chart | Pane::Plot);

@@ -37,14 +37,20 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(300);
 pub fn explore(input: Input, settings: Settings, threads: usize, ascii: bool) -> Result<u8> {
     if input.source == Source::Stdin && io::IsTerminal::is_terminal(&io::stdin()) {
         return Err(Error::Usage(
-            "- reads the table from a pipe or a file, but standard input is the terminal".to_owned(),
+            "- reads the table from a pipe or a file, but standard input is the terminal"
+                .to_owned(),
         ));
     }
     let broken = |error: io::Error| Error::Data(format!("the terminal cannot be used: {error}"));
     let (sender, events) = mpsc::channel();
     let mut screen = Screen::open(&sender).map_err(broken)?;
     let mut workers = Workers::new(sender, threads);
-    let mut app = App::new(input, settings, Theme::from_environment(ascii), screen.size());
+    let mut app = App::new(
+        input,
+        settings,
+        Theme::from_environment(ascii),
+        screen.size(),
+    );
     let ending = run(&mut app, &mut screen, &mut workers, &events);
     drop((screen, workers));
 
@@ -52,7 +58,15 @@ pub fn explore(input: Input, settings: Settings, threads: usize, ascii: bool) ->
     if status == 0 {
         for line in app.farewell() {
             let line = words::visible(&line);
-            _ = writeln!(io::stdout(), "{}", if ascii { words::ascii(&line).into() } else { line });
+            _ = writeln!(
+                io::stdout(),
+                "{}",
+                if ascii {
+                    words::ascii(&line).into()
+                } else {
+                    line
+                }
+            );
         }
     }
     // Freeing gigabytes piece by piece would only delay the exit.
@@ -60,7 +74,12 @@ pub fn explore(input: Input, settings: Settings, threads: usize, ascii: bool) ->
     Ok(status)
 }
 
-fn run(app: &mut App, screen: &mut Screen, workers: &mut Workers, events: &Receiver<Event>) -> io::Result<Result<u8>> {
+fn run(
+    app: &mut App,
+    screen: &mut Screen,
+    workers: &mut Workers,
+    events: &Receiver<Event>,
+) -> io::Result<Result<u8>> {
     let mut draw_at = Instant::now();
     loop {
         for effect in app.take_effects() {
@@ -77,16 +96,30 @@ fn run(app: &mut App, screen: &mut Screen, workers: &mut Workers, events: &Recei
                 Effect::Exit(ending) => return Ok(ending),
             }
         }
-        let grace = if app.is_waiting() { draw_at.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
+        let grace = if app.is_waiting() {
+            draw_at.saturating_duration_since(Instant::now())
+        } else {
+            Duration::ZERO
+        };
         let event = events.recv_timeout(grace).ok().or_else(|| {
             let status = workers.status();
-            if screen.draw(|frame| view::draw(app, status.as_ref(), frame.buffer_mut())).is_err() {
+            if screen
+                .draw(|frame| view::draw(app, status.as_ref(), frame.buffer_mut()))
+                .is_err()
+            {
                 return Some(Event::Ended(terminal::HUNG_UP));
             }
-            if app.is_waiting() { events.recv_timeout(PROGRESS_INTERVAL).ok() } else { events.recv().ok() }
+            if app.is_waiting() {
+                events.recv_timeout(PROGRESS_INTERVAL).ok()
+            } else {
+                events.recv().ok()
+            }
         });
         // Everything that waits is applied before anything is drawn, so a held key builds no backlog.
-        event.into_iter().chain(events.try_iter()).for_each(|event| app.update(event));
+        event
+            .into_iter()
+            .chain(events.try_iter())
+            .for_each(|event| app.update(event));
     }
 }
 

@@ -106,19 +106,32 @@ pub struct Patch {
 impl Query {
     pub fn answer(&self, progress: &Progress) -> Result<Answer> {
         Ok(match self {
-            Self::Order(study, clustering, sort) => Answer::Order(Arc::new(order(study, clustering, *sort))),
-            Self::Spot(study, clustering, points) => {
-                Answer::Spot(study.scorer(progress).rows(clustering.partition(), points)?)
+            Self::Order(study, clustering, sort) => {
+                Answer::Order(Arc::new(order(study, clustering, *sort)))
             }
+            Self::Spot(study, clustering, points) => Answer::Spot(
+                study
+                    .scorer(progress)
+                    .rows(clustering.partition(), points)?,
+            ),
             Self::Change(from, to) => Answer::Change(analysis::describe_change(from, to)),
-            Self::Profiles(study, clustering) => Answer::Profiles(analysis::profiles(study, clustering)),
-            Self::Projection(study) => Answer::Projection(Arc::new(Projection::new(study, progress)?)),
-            Self::Raster(projection, clustering, size) => Answer::Raster(raster(projection, clustering, *size)),
+            Self::Profiles(study, clustering) => {
+                Answer::Profiles(analysis::profiles(study, clustering))
+            }
+            Self::Projection(study) => {
+                Answer::Projection(Arc::new(Projection::new(study, progress)?))
+            }
+            Self::Raster(projection, clustering, size) => {
+                Answer::Raster(raster(projection, clustering, *size))
+            }
             Self::Histograms(table) => Answer::Histograms(histograms(table)),
             Self::Search(search) => Answer::Found(search.run(progress)?),
-            Self::Command { input, study, clustering, ascii } => {
-                Answer::Command(command::reproduce(input, study, clustering, *ascii))
-            }
+            Self::Command {
+                input,
+                study,
+                clustering,
+                ascii,
+            } => Answer::Command(command::reproduce(input, study, clustering, *ascii)),
         })
     }
 }
@@ -126,16 +139,23 @@ impl Query {
 /// By cluster it follows the plot. Rows that were left out come last.
 fn order(study: &Study, clustering: &Clustering, sort: Sort) -> Order {
     let place_of = clustering.look.places();
-    let mut keyed: Vec<(u64, u32)> = (0..study.table.rows() as u32).map(|row| (u64::MAX, row)).collect();
+    let mut keyed: Vec<(u64, u32)> = (0..study.table.rows() as u32)
+        .map(|row| (u64::MAX, row))
+        .collect();
     for (point, cluster) in clustering.partition().assigned() {
         let rising = ((f64::from(clustering.scores.rank_key(point)) + 1.0) * 1e9) as u64;
-        keyed[study.features.rows[point] as usize].0 =
-            if sort == Sort::Worst { rising } else { (place_of[cluster] as u64) << 32 | (0xffff_ffff - rising) };
+        keyed[study.features.rows[point] as usize].0 = if sort == Sort::Worst {
+            rising
+        } else {
+            (place_of[cluster] as u64) << 32 | (0xffff_ffff - rising)
+        };
     }
     keyed.sort_unstable();
     let rows: Vec<u32> = keyed.into_iter().map(|(_, row)| row).collect();
     let mut places = vec![0; rows.len()];
-    rows.iter().zip(0..).for_each(|(&row, place)| places[row as usize] = place);
+    rows.iter()
+        .zip(0..)
+        .for_each(|(&row, place)| places[row as usize] = place);
     Order { rows, places }
 }
 
@@ -149,7 +169,11 @@ fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<P
     let mut patches = vec![Patch::default(); usize::from(size.width) * usize::from(size.height)];
     for (point, &place) in projection.places.iter().enumerate() {
         let (x, y) = map_cell(place, size);
-        let Some(patch) = patches.get_mut(usize::from(y) * usize::from(size.width) + usize::from(x)) else { break };
+        let Some(patch) =
+            patches.get_mut(usize::from(y) * usize::from(size.width) + usize::from(x))
+        else {
+            break;
+        };
         let Some(cluster) = clustering.partition().cluster_of(point) else {
             patch.has_unlabelled = true;
             continue;
@@ -157,8 +181,16 @@ fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<P
         patch.points += 1;
         patch.negative += u32::from(clustering.scores.rank_key(point) < 0.0);
         // Boyer and Moore's majority vote.
-        patch.cluster = if patch.lead == 0 { cluster as u32 } else { patch.cluster };
-        patch.lead = if patch.cluster == cluster as u32 { patch.lead + 1 } else { patch.lead - 1 };
+        patch.cluster = if patch.lead == 0 {
+            cluster as u32
+        } else {
+            patch.cluster
+        };
+        patch.lead = if patch.cluster == cluster as u32 {
+            patch.lead + 1
+        } else {
+            patch.lead - 1
+        };
     }
     patches
 }
@@ -166,8 +198,11 @@ fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<P
 fn histograms(table: &Table) -> Vec<[u32; BINS]> {
     let mut histograms = vec![[0; BINS]; table.numbers.ncols()];
     for row in table.numbers.rows() {
-        for ((bins, column), value) in
-            histograms.iter_mut().zip(&table.columns).zip(row).filter(|(_, value)| !value.is_nan())
+        for ((bins, column), value) in histograms
+            .iter_mut()
+            .zip(&table.columns)
+            .zip(row)
+            .filter(|(_, value)| !value.is_nan())
         {
             let share = (value - column.tally.min) / (column.tally.max - column.tally.min);
             bins[((share * BINS as f64) as usize).min(BINS - 1)] += 1;
@@ -188,9 +223,15 @@ impl Search {
         let mut cells = String::new();
         for place in places_after(self.from, self.table.rows(), self.backward) {
             progress.check()?;
-            let row = self.order.as_ref().map_or(place, |order| order.rows[place] as usize);
+            let row = self
+                .order
+                .as_ref()
+                .map_or(place, |order| order.rows[place] as usize);
             cells.clear();
-            self.table.for_each_cell(row, 0..self.table.columns.len(), |cell| cells.extend([cell, "\n"]));
+            self.table
+                .for_each_cell(row, 0..self.table.columns.len(), |cell| {
+                    cells.extend([cell, "\n"])
+                });
             if cells.to_lowercase().contains(&wanted) {
                 return Ok(Some(row));
             }

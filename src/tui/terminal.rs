@@ -34,7 +34,9 @@ impl Screen {
     pub fn open(events: &Sender<Event>) -> io::Result<Self> {
         let signals = Signals::new([SIGTERM, SIGINT, SIGQUIT, SIGHUP, SIGCONT])?;
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-        let screen = Self { terminal: ManuallyDrop::new(Terminal::new(backend)?) };
+        let screen = Self {
+            terminal: ManuallyDrop::new(Terminal::new(backend)?),
+        };
         take()?;
         // These threads are never joined: crossterm spins for ever on a terminal that has gone.
         spawn(events, read_keys);
@@ -90,8 +92,12 @@ fn give_back() {
 fn read_keys(events: &Sender<Event>) {
     loop {
         match input::read() {
-            Ok(input::Event::Key(key)) if key.kind == KeyEventKind::Press => _ = events.send(Event::Key(key)),
-            Ok(input::Event::Resize(width, height)) => _ = events.send(Event::Resized(Size { width, height })),
+            Ok(input::Event::Key(key)) if key.kind == KeyEventKind::Press => {
+                _ = events.send(Event::Key(key))
+            }
+            Ok(input::Event::Resize(width, height)) => {
+                _ = events.send(Event::Resized(Size { width, height }))
+            }
             Ok(_) => {}
             Err(_) => end(events, HUNG_UP),
         }
@@ -103,7 +109,10 @@ fn watch_for_hang_up(events: &Sender<Event>) {
     let stdout = io::stdout();
     let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
     while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-    if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+    if watched[0]
+        .revents()
+        .intersects(PollFlags::HUP | PollFlags::ERR)
+    {
         end(events, HUNG_UP);
     }
 }

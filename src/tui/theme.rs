@@ -22,11 +22,18 @@ impl Theme {
         // Under NO_COLOR crossterm would turn each colour command into a reset that also ends bold and reverse.
         // This theme then sets no colours, so the commands can stay as they are.
         crossterm::style::force_color_output(true);
-        Self { color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()), ascii }
+        Self {
+            color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            ascii,
+        }
     }
 
     fn paint(self, index: u8) -> Style {
-        if self.color { Style::new().fg(Color::Indexed(index)) } else { Style::new() }
+        if self.color {
+            Style::new().fg(Color::Indexed(index))
+        } else {
+            Style::new()
+        }
     }
 
     pub fn cluster(self, color: usize) -> Style {

@@ -13,7 +13,10 @@ use crate::progress::{Progress, Status};
 const NICENESS: i32 = 10;
 
 /// A thread whose panic ends the explorer in good order.
-pub fn spawn(events: &Sender<Event>, work: impl FnOnce(&Sender<Event>) + Send + 'static) -> JoinHandle<()> {
+pub fn spawn(
+    events: &Sender<Event>,
+    work: impl FnOnce(&Sender<Event>) + Send + 'static,
+) -> JoinHandle<()> {
     let events = events.clone();
     thread::spawn(move || {
         if catch_unwind(AssertUnwindSafe(|| work(&events))).is_err() {
@@ -37,31 +40,51 @@ struct Worker {
 
 impl Workers {
     pub fn new(events: Sender<Event>, threads: usize) -> Self {
-        Self { events, threads, lanes: HashMap::new() }
+        Self {
+            events,
+            threads,
+            lanes: HashMap::new(),
+        }
     }
 
     pub fn start(&mut self, job: Job) {
-        let threads = if matches!(job.lane(), Lane::Query(_)) { 1 } else { self.threads };
-        let worker = self.lanes.entry(job.lane()).or_insert_with(|| Worker::new(&self.events, threads));
+        let threads = if matches!(job.lane(), Lane::Query(_)) {
+            1
+        } else {
+            self.threads
+        };
+        let worker = self
+            .lanes
+            .entry(job.lane())
+            .or_insert_with(|| Worker::new(&self.events, threads));
         std::mem::take(&mut worker.progress).cancel();
         _ = worker.jobs.send((job, worker.progress.clone()));
     }
 
     pub fn stop(&mut self, lane: Lane) {
-        self.lanes.get(&lane).into_iter().for_each(|worker| worker.progress.cancel());
+        self.lanes
+            .get(&lane)
+            .into_iter()
+            .for_each(|worker| worker.progress.cancel());
     }
 
     /// Of the running job that the user most wants to hear about.
     pub fn status(&self) -> Option<Status> {
-        let running = [Lane::Export, Lane::Analysis].into_iter().filter_map(|lane| self.lanes.get(&lane));
-        running.filter(|worker| worker.progress.check().is_ok()).find_map(|worker| worker.progress.status())
+        let running = [Lane::Export, Lane::Analysis]
+            .into_iter()
+            .filter_map(|lane| self.lanes.get(&lane));
+        running
+            .filter(|worker| worker.progress.check().is_ok())
+            .find_map(|worker| worker.progress.status())
     }
 }
 
 impl Drop for Workers {
     /// Only an export is waited for, so that it can take its unfinished draft away.
     fn drop(&mut self) {
-        self.lanes.values().for_each(|worker| worker.progress.cancel());
+        self.lanes
+            .values()
+            .for_each(|worker| worker.progress.cancel());
         if let Some(Worker { jobs, thread, .. }) = self.lanes.remove(&Lane::Export) {
             drop(jobs);
             _ = thread.join();
@@ -75,7 +98,10 @@ impl Worker {
         let (jobs, queue) = mpsc::channel::<(Job, Progress)>();
         let thread = spawn(events, move |events| {
             _ = rustix::process::nice(NICENESS);
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build();
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .use_current_thread()
+                .build();
             let _pool = pool.inspect_err(|_| _ = events.send(Event::Crashed));
             while let Ok(first) = queue.recv() {
                 let (job, progress) = queue.try_iter().last().unwrap_or(first);
@@ -84,6 +110,10 @@ impl Worker {
                 progress.cancel();
             }
         });
-        Self { jobs, progress: Progress::default(), thread }
+        Self {
+            jobs,
+            progress: Progress::default(),
+            thread,
+        }
     }
 }

@@ -36,14 +36,24 @@ impl Pty {
 
     /// Without a controlling terminal, the process gets no SIGHUP.
     pub fn start(folder: &Path, line: &str, controlling: bool) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: 36, cols: 120, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize {
+                rows: 36,
+                cols: 120,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new("bash");
         command.args(["-c", line]);
         command.cwd(folder);
         command.env_remove("NO_COLOR");
-        [("PATH", &*crate::path()), ("LC_ALL", "C.UTF-8"), ("TERM", "xterm-256color")]
-            .iter()
-            .for_each(|(name, value)| command.env(name, value));
+        [
+            ("PATH", &*crate::path()),
+            ("LC_ALL", "C.UTF-8"),
+            ("TERM", "xterm-256color"),
+        ]
+        .iter()
+        .for_each(|(name, value)| command.env(name, value));
         command.set_controlling_tty(controlling);
         let child = pair.slave.spawn_command(command).unwrap();
         Self {
@@ -54,14 +64,20 @@ impl Pty {
         }
     }
 
-    #[expect(unsafe_code, reason = "portable-pty's own reader would keep the terminal open after a hang-up")]
+    #[expect(
+        unsafe_code,
+        reason = "portable-pty's own reader would keep the terminal open after a hang-up"
+    )]
     fn descriptor(&self) -> Option<BorrowedFd<'_>> {
         // SAFETY: the master keeps it open for as long as `self` is borrowed.
         Some(unsafe { BorrowedFd::borrow_raw(self.master.as_ref()?.as_raw_fd()?) })
     }
 
     pub fn send(&mut self, keys: &str) -> &mut Self {
-        assert_eq!(rustix::io::write(self.descriptor().unwrap(), keys.as_bytes()), Ok(keys.len()));
+        assert_eq!(
+            rustix::io::write(self.descriptor().unwrap(), keys.as_bytes()),
+            Ok(keys.len())
+        );
         self
     }
 
@@ -69,7 +85,10 @@ impl Pty {
     pub fn listen(&mut self, time: Duration) -> bool {
         let mut buffer = vec![0; 1 << 16];
         let read = self.descriptor().and_then(|master| {
-            let ready = poll(&mut [PollFd::new(&master, PollFlags::IN)], Some(&Timespec::try_from(time).unwrap()));
+            let ready = poll(
+                &mut [PollFd::new(&master, PollFlags::IN)],
+                Some(&Timespec::try_from(time).unwrap()),
+            );
             (ready == Ok(1)).then(|| rustix::io::read(master, &mut buffer[..]).ok())?
         });
         let bytes = &buffer[..read.unwrap_or(0)];
@@ -79,10 +98,18 @@ impl Pty {
     }
 
     #[track_caller]
-    pub fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) -> &mut Self {
+    pub fn wait_until(
+        &mut self,
+        what: &str,
+        mut holds: impl FnMut(&mut Self) -> bool,
+    ) -> &mut Self {
         let began = Instant::now();
         while !holds(self) {
-            assert!(began.elapsed() < PATIENCE, "waited in vain for {what:?}:\n{}", self.text());
+            assert!(
+                began.elapsed() < PATIENCE,
+                "waited in vain for {what:?}:\n{}",
+                self.text()
+            );
             if !self.listen(Duration::from_millis(5)) {
                 std::thread::yield_now();
             }
@@ -116,12 +143,22 @@ impl Pty {
     }
 
     pub fn has_received(&self, bytes: &str) -> bool {
-        self.received.windows(bytes.len()).any(|window| window == bytes.as_bytes())
+        self.received
+            .windows(bytes.len())
+            .any(|window| window == bytes.as_bytes())
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) {
         self.parser.screen_mut().set_size(side(rows), side(cols));
-        self.master.as_ref().unwrap().resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.master
+            .as_ref()
+            .unwrap()
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
     }
 
     pub fn hang_up(&mut self) {
@@ -138,8 +175,12 @@ impl Pty {
 
     #[track_caller]
     pub fn assert_restored(&self) {
-        let modes = rustix::termios::tcgetattr(self.descriptor().unwrap()).unwrap().local_modes;
-        assert!(modes.contains(rustix::termios::LocalModes::ECHO | rustix::termios::LocalModes::ICANON));
+        let modes = rustix::termios::tcgetattr(self.descriptor().unwrap())
+            .unwrap()
+            .local_modes;
+        assert!(
+            modes.contains(rustix::termios::LocalModes::ECHO | rustix::termios::LocalModes::ICANON)
+        );
         assert!(!self.screen().alternate_screen() && !self.screen().hide_cursor());
     }
 }

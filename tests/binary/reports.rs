@@ -9,8 +9,15 @@ use crate::{files_in, folder_with_rows, printed, shell};
 #[test]
 fn input_comes_from_a_file_a_pipe_or_the_penguins() {
     let folder = folder_with_rows(60);
-    for line in ["silhouette data.csv", "silhouette < data.csv", "gzip < data.csv | silhouette -"] {
-        assert!(printed(folder.path(), line).contains(" · 60 rows · 4 features · "), "{line}");
+    for line in [
+        "silhouette data.csv",
+        "silhouette < data.csv",
+        "gzip < data.csv | silhouette -",
+    ] {
+        assert!(
+            printed(folder.path(), line).contains(" · 60 rows · 4 features · "),
+            "{line}"
+        );
     }
     assert!(printed(folder.path(), "silhouette").starts_with("penguins.csv · 342 of 344 rows"));
     assert!(printed(folder.path(), "silhouette --example five-points").contains("Best is `k3`"));
@@ -20,7 +27,11 @@ fn input_comes_from_a_file_a_pipe_or_the_penguins() {
 fn faults_get_one_line_and_a_status() {
     let folder = folder_with_rows(60);
     for (arguments, status, words) in [
-        ("nowhere.csv", 1, "nowhere.csv: cannot be read: No such file"),
+        (
+            "nowhere.csv",
+            1,
+            "nowhere.csv: cannot be read: No such file",
+        ),
         (".", 1, "cannot be read"),
         ("data.csv --labels z", 2, "no column is named `z`"),
         ("data.csv -o out.png", 2, "must end in"),
@@ -32,53 +43,95 @@ fn faults_get_one_line_and_a_status() {
         let output = shell(folder.path(), &format!("silhouette {arguments}"));
         let message = String::from_utf8(output.stderr).unwrap();
         assert!(
-            output.status.code() == Some(status) && message.contains(words) && message.lines().count() == 1,
+            output.status.code() == Some(status)
+                && message.contains(words)
+                && message.lines().count() == 1,
             "{arguments}: {message}"
         );
     }
-    assert_eq!(shell(folder.path(), "silhouette -k 1").status.code(), Some(2));
+    assert_eq!(
+        shell(folder.path(), "silhouette -k 1").status.code(),
+        Some(2)
+    );
 }
 
 #[test]
 fn a_closed_pipe_is_a_quiet_success() {
-    let output =
-        shell(folder_with_rows(9000).path(), "set -o pipefail; silhouette data.csv -k 2 --format csv | head -1");
+    let output = shell(
+        folder_with_rows(9000).path(),
+        "set -o pipefail; silhouette data.csv -k 2 --format csv | head -1",
+    );
     assert!(output.status.success() && output.stderr.is_empty());
 }
 
 #[test]
 fn the_extension_implies_the_format_and_a_failed_write_keeps_the_old_file() {
     let folder = folder_with_rows(900);
-    for (name, start) in
-        [("out.csv", "a,b,c,d,cluster,"), ("out.json", "{"), ("out.svg", "<svg"), ("out.txt", "data.csv · ")]
-    {
+    for (name, start) in [
+        ("out.csv", "a,b,c,d,cluster,"),
+        ("out.json", "{"),
+        ("out.svg", "<svg"),
+        ("out.txt", "data.csv · "),
+    ] {
         printed(folder.path(), &format!("silhouette data.csv -o {name}"));
-        assert!(fs::read_to_string(folder.path().join(name)).unwrap().starts_with(start));
+        assert!(
+            fs::read_to_string(folder.path().join(name))
+                .unwrap()
+                .starts_with(start)
+        );
     }
-    let before = (files_in(folder.path()), fs::read(folder.path().join("out.csv")).unwrap());
-    assert_eq!(shell(folder.path(), "ulimit -f 8; silhouette data.csv -k 5 -o out.csv").status.code(), Some(1));
-    assert_eq!((files_in(folder.path()), fs::read(folder.path().join("out.csv")).unwrap()), before);
+    let before = (
+        files_in(folder.path()),
+        fs::read(folder.path().join("out.csv")).unwrap(),
+    );
+    assert_eq!(
+        shell(
+            folder.path(),
+            "ulimit -f 8; silhouette data.csv -k 5 -o out.csv"
+        )
+        .status
+        .code(),
+        Some(1)
+    );
+    assert_eq!(
+        (
+            files_in(folder.path()),
+            fs::read(folder.path().join("out.csv")).unwrap()
+        ),
+        before
+    );
 }
 
 #[test]
 fn past_100_000_rows_a_report_is_an_estimate_that_threads_do_not_change() {
     let folder = folder_with_rows(100_001);
     let report = |options: &str| {
-        serde_json::from_str::<Value>(&printed(folder.path(), &format!("silhouette data.csv --format json {options}")))
-            .unwrap()
+        serde_json::from_str::<Value>(&printed(
+            folder.path(),
+            &format!("silhouette data.csv --format json {options}"),
+        ))
+        .unwrap()
     };
-    let (alone, among) =
-        (&report("-k 3 --threads 1")["clusterings"][0], &report("-k 2,3 --threads 3")["clusterings"][1]);
+    let (alone, among) = (
+        &report("-k 3 --threads 1")["clusterings"][0],
+        &report("-k 2,3 --threads 3")["clusterings"][1],
+    );
     assert_eq!(alone, among);
     assert!(alone["exact"] == false && (1e-9..=0.002).contains(&alone["margin"].as_f64().unwrap()));
-    assert_eq!(report("-k 3 --metric cosine")["clusterings"][0]["margin"], 0.0);
+    assert_eq!(
+        report("-k 3 --metric cosine")["clusterings"][0]["margin"],
+        0.0
+    );
 }
 
 #[test]
 fn help_the_man_page_and_completions_come_from_the_flags() {
     let folder = tempfile::tempdir().unwrap();
-    for (option, sign) in [("--help", "Examples:"), ("--man", ".TH silhouette"), ("--completions bash", "complete -F")]
-    {
+    for (option, sign) in [
+        ("--help", "Examples:"),
+        ("--man", ".TH silhouette"),
+        ("--completions bash", "complete -F"),
+    ] {
         let text = printed(folder.path(), &format!("silhouette {option}"));
         assert!(text.contains(sign) && text.contains("attach"), "{option}");
     }

@@ -4,7 +4,10 @@
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The binary formats are decoded by libraries, whose panics the reader turns into errors but the fuzzer would not.
-    if [&b"PK"[..], b"PAR1", b"\x93NUMPY", b"\x1f\x8b"].iter().any(|magic| bytes.starts_with(magic)) {
+    if [&b"PK"[..], b"PAR1", b"\x93NUMPY", b"\x1f\x8b"]
+        .iter()
+        .any(|magic| bytes.starts_with(magic))
+    {
         return;
     }
     if let Ok((names, values)) = silhouette::read_features(bytes.to_vec()) {

@@ -29,12 +29,24 @@ pub struct Body {
     pub notes: Vec<String>,
 }
 
-pub fn read(text: &str, delimiter: Delimiter, edges: &Edges, mark: Mark, progress: &Progress) -> Result<Body> {
+pub fn read(
+    text: &str,
+    delimiter: Delimiter,
+    edges: &Edges,
+    mark: Mark,
+    progress: &Progress,
+) -> Result<Body> {
     let plain_mark = match mark {
         Mark::Usual(Decimal::Comma) => None,
         Mark::Given(mark) | Mark::Seen(mark) | Mark::Usual(mark) => Some(mark),
     };
-    let reader = Reader { text, delimiter, edges, plain_mark, progress };
+    let reader = Reader {
+        text,
+        delimiter,
+        edges,
+        plain_mark,
+        progress,
+    };
     let (mut values, pieces) = match reader.read_pieces(cut(text, edges.body.clone())) {
         // A stray quote can mislead the cuts, so only a reading in one piece can blame the file.
         Err(Error::Data(_)) => reader.read_pieces(vec![edges.body.clone()])?,
@@ -46,7 +58,10 @@ pub fn read(text: &str, delimiter: Delimiter, edges: &Edges, mark: Mark, progres
     let mut first_slot = 0;
     for piece in &pieces {
         if first_slot != starts.len() {
-            values.copy_within(first_slot * width..(first_slot + piece.starts.len()) * width, starts.len() * width);
+            values.copy_within(
+                first_slot * width..(first_slot + piece.starts.len()) * width,
+                starts.len() * width,
+            );
         }
         starts.extend(&piece.starts);
         first_slot += piece.slots;
@@ -54,15 +69,31 @@ pub fn read(text: &str, delimiter: Delimiter, edges: &Edges, mark: Mark, progres
     values.truncate(starts.len() * width);
     values.shrink_to_fit();
 
-    let untidy: Vec<bool> = (0..width).map(|column| pieces.iter().any(|piece| piece.untidy[column])).collect();
-    let heading =
-        |column: usize| edges.header.as_ref().map(|header| header.names.get(column).cloned().unwrap_or_default());
-    let texts = reader.collect_texts(&pieces, &untidy)?.into_iter().zip(&untidy);
-    let columns =
-        texts.enumerate().map(|(at, (texts, &untidy))| Column::new(heading(at), untidy.then_some(texts))).collect();
-    let numbers =
-        Array2::from_shape_vec((starts.len(), width), values).map_err(|error| Error::Data(error.to_string()))?;
-    Ok(Body { columns, numbers, starts, notes: notes(text, &pieces) })
+    let untidy: Vec<bool> = (0..width)
+        .map(|column| pieces.iter().any(|piece| piece.untidy[column]))
+        .collect();
+    let heading = |column: usize| {
+        edges
+            .header
+            .as_ref()
+            .map(|header| header.names.get(column).cloned().unwrap_or_default())
+    };
+    let texts = reader
+        .collect_texts(&pieces, &untidy)?
+        .into_iter()
+        .zip(&untidy);
+    let columns = texts
+        .enumerate()
+        .map(|(at, (texts, &untidy))| Column::new(heading(at), untidy.then_some(texts)))
+        .collect();
+    let numbers = Array2::from_shape_vec((starts.len(), width), values)
+        .map_err(|error| Error::Data(error.to_string()))?;
+    Ok(Body {
+        columns,
+        numbers,
+        starts,
+        notes: notes(text, &pieces),
+    })
 }
 
 /// Pieces that end at line ends with an even number of quotes before them.
@@ -109,9 +140,17 @@ fn notes(text: &str, pieces: &[Piece]) -> Vec<String> {
         (Oddity::Short, "short row", "filled out with missing values"),
     ];
     let note = |(kind, noun, fate): (Oddity, &str, &str)| {
-        let found = || pieces.iter().map(|piece| piece.oddities[kind as usize]).filter(|found| found.0 > 0);
+        let found = || {
+            pieces
+                .iter()
+                .map(|piece| piece.oddities[kind as usize])
+                .filter(|found| found.0 > 0)
+        };
         let line = line_number(text, found().next()?.1);
-        Some(format!("{} {fate}, from line {line}", count(found().map(|found| found.0).sum(), noun)))
+        Some(format!(
+            "{} {fate}, from line {line}",
+            count(found().map(|found| found.0).sum(), noun)
+        ))
     };
     kinds.into_iter().filter_map(note).collect()
 }
@@ -135,8 +174,14 @@ impl Reader<'_> {
         limits::check_shape(slots.iter().sum(), self.edges.width)?;
         let mut values = vec![0.0; slots.iter().sum::<usize>() * self.edges.width];
         let mut rest = values.as_mut_slice();
-        let shares: Vec<_> = slots.iter().filter_map(|slots| rest.split_off_mut(..slots * self.edges.width)).collect();
-        let pieces = ranges.into_par_iter().zip(shares).map(|(range, values)| self.read_piece(range, values));
+        let shares: Vec<_> = slots
+            .iter()
+            .filter_map(|slots| rest.split_off_mut(..slots * self.edges.width))
+            .collect();
+        let pieces = ranges
+            .into_par_iter()
+            .zip(shares)
+            .map(|(range, values)| self.read_piece(range, values));
         let pieces = pieces.collect::<Result<_>>()?;
         Ok((values, pieces))
     }
@@ -144,20 +189,28 @@ impl Reader<'_> {
     fn read_piece(&self, range: Range<usize>, values: &mut [f64]) -> Result<Piece> {
         let (text, width) = (&self.text[..range.end], self.edges.width);
         let slots = values.len() / width;
-        let mut piece =
-            Piece { slots, starts: Vec::with_capacity(slots), untidy: vec![false; width], oddities: [(0, 0); 4] };
+        let mut piece = Piece {
+            slots,
+            starts: Vec::with_capacity(slots),
+            untidy: vec![false; width],
+            oddities: [(0, 0); 4],
+        };
         let mut at = range.start;
         while at < range.end {
             let row = &mut values[piece.starts.len() * width..][..width];
             let (mut cells, mut has_number, mut extra) = (0, false, None);
             let next = Splitter::new(self.delimiter).split(text, at, |cell| {
                 if cells >= width {
-                    extra = extra.take().or_else(|| (!cell.trim().is_empty()).then(|| quoted(cell)));
+                    extra = extra
+                        .take()
+                        .or_else(|| (!cell.trim().is_empty()).then(|| quoted(cell)));
                 } else if !piece.untidy[cells] {
                     match number::plain(cell, self.plain_mark) {
                         // Long ids keep their text, since as numbers two of them can be the same.
                         Some(value)
-                            if value.abs() < number::EXACT_WHOLE || value.is_nan() || cell.contains(['e', 'E']) =>
+                            if value.abs() < number::EXACT_WHOLE
+                                || value.is_nan()
+                                || cell.contains(['e', 'E']) =>
                         {
                             row[cells] = value;
                             has_number |= !value.is_nan();
@@ -167,7 +220,9 @@ impl Reader<'_> {
                 }
                 cells += 1;
             });
-            let oddity = self.skipped(at, has_number, cells).or((cells < width).then_some(Oddity::Short));
+            let oddity = self
+                .skipped(at, has_number, cells)
+                .or((cells < width).then_some(Oddity::Short));
             if let Some(oddity) = oddity {
                 let (seen, first) = &mut piece.oddities[oddity as usize];
                 (*seen, *first) = (*seen + 1, if *seen == 0 { at } else { *first });
@@ -194,9 +249,15 @@ impl Reader<'_> {
     #[inline]
     fn skipped(&self, at: usize, has_number: bool, cells: usize) -> Option<Oddity> {
         let (rest, line) = (&self.text[at..], || split::line_at(self.text, at));
-        let header = self.edges.header.as_ref().filter(|_| self.edges.width > 1 || !has_number);
+        let header = self
+            .edges
+            .header
+            .as_ref()
+            .filter(|_| self.edges.width > 1 || !has_number);
         if header.is_some_and(|header| {
-            rest.starts_with(&header.line) && line() == header.line && header.line.contains(char::is_alphabetic)
+            rest.starts_with(&header.line)
+                && line() == header.line
+                && header.line.contains(char::is_alphabetic)
         }) {
             Some(Oddity::Header)
         } else if rest.starts_with('#')
@@ -204,12 +265,17 @@ impl Reader<'_> {
             && (split::is_comment(line()) || cells == 1 && self.edges.width > 1)
         {
             Some(Oddity::Comment)
-        } else if has_number || line().contains(char::is_alphanumeric) || (self.edges.width == 1 && line() == "\"\"") {
+        } else if has_number
+            || line().contains(char::is_alphanumeric)
+            || (self.edges.width == 1 && line() == "\"\"")
+        {
             None
         } else {
             let record = Record::at(self.text, at, self.delimiter);
-            (record.is_blank() && !record.is_broken && record.end == split::next_line(self.text, at))
-                .then_some(Oddity::Blank)
+            (record.is_blank()
+                && !record.is_broken
+                && record.end == split::next_line(self.text, at))
+            .then_some(Oddity::Blank)
         }
     }
 
@@ -224,7 +290,10 @@ impl Reader<'_> {
         let width = self.edges.width;
         let fault = match (next, extra) {
             (Err(Fault::UnclosedQuote), _) => "has a quote that never closes".to_owned(),
-            (Err(Fault::HugeCell), _) => format!("has a cell over the limit of {} MiB", limits::MAX_CELL_BYTES >> 20),
+            (Err(Fault::HugeCell), _) => format!(
+                "has a cell over the limit of {} MiB",
+                limits::MAX_CELL_BYTES >> 20
+            ),
             (_, Some(extra)) => {
                 let (columns, delimiter) = (count(width, "column"), self.delimiter);
                 format!(
@@ -232,25 +301,44 @@ impl Reader<'_> {
                 )
             }
             // Without delimiters of their own, there is no telling which cells are missing.
-            _ if cells < width && matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps | Delimiter::Tabs) => {
-                format!("has {} for {}; write NA for a missing one", count(cells, "value"), count(width, "column"))
+            _ if cells < width
+                && matches!(
+                    self.delimiter,
+                    Delimiter::Spaces | Delimiter::Gaps | Delimiter::Tabs
+                ) =>
+            {
+                format!(
+                    "has {} for {}; write NA for a missing one",
+                    count(cells, "value"),
+                    count(width, "column")
+                )
             }
             (Ok(next), None) => return Ok(next),
         };
-        Err(Error::Data(format!("line {} {fault}", line_number(self.text, at))))
+        Err(Error::Data(format!(
+            "line {} {fault}",
+            line_number(self.text, at)
+        )))
     }
 
     /// After a blank line, words where the numbers go begin another table, whose rows must not join these.
     fn check_for_second_table(&self, at: usize) -> Result<()> {
         if split::follows_blank(&self.text[self.edges.body.start..at]) {
             let record = Record::at(self.text, at, self.delimiter);
-            let mut kinds =
-                record.kinds.iter().zip(&self.edges.numeric).filter(|(_, numeric)| **numeric).map(|(kind, _)| *kind);
+            let mut kinds = record
+                .kinds
+                .iter()
+                .zip(&self.edges.numeric)
+                .filter(|(_, numeric)| **numeric)
+                .map(|(kind, _)| *kind);
             let is_wordy = kinds.clone().any(|kind| kind == Kind::Text)
                 && kinds.all(|kind| matches!(kind, Kind::Text | Kind::Blank));
             if is_wordy && record.filled() > 1 {
                 let line = line_number(self.text, at);
-                refuse!("line {line} begins a second table; remove it, or pass --skip {} to read that one", line - 1);
+                refuse!(
+                    "line {line} begins a second table; remove it, or pass --skip {} to read that one",
+                    line - 1
+                );
             }
         }
         Ok(())
@@ -263,9 +351,16 @@ impl Reader<'_> {
             let mut columns = blank();
             for &start in starts {
                 let mut slots = columns.iter_mut().zip(untidy);
-                let mut keep = |cell: &str| slots.next().filter(|slot| *slot.1).map(|slot| slot.0.push(cell));
+                let mut keep = |cell: &str| {
+                    slots
+                        .next()
+                        .filter(|slot| *slot.1)
+                        .map(|slot| slot.0.push(cell))
+                };
                 _ = Splitter::new(self.delimiter).split(self.text, start, |cell| _ = keep(cell));
-                slots.filter(|slot| *slot.1).for_each(|slot| slot.0.push(""));
+                slots
+                    .filter(|slot| *slot.1)
+                    .for_each(|slot| slot.0.push(""));
             }
             Ok(columns)
         };
@@ -273,8 +368,15 @@ impl Reader<'_> {
         if untidy.contains(&true) {
             // In batches, so that the text is never held twice over.
             for batch in pieces.chunks(64) {
-                for part in batch.par_iter().map(|piece| collect(&piece.starts)).collect::<Result<Vec<_>>>()? {
-                    columns.iter_mut().zip(&part).for_each(|(column, part)| column.append(part));
+                for part in batch
+                    .par_iter()
+                    .map(|piece| collect(&piece.starts))
+                    .collect::<Result<Vec<_>>>()?
+                {
+                    columns
+                        .iter_mut()
+                        .zip(&part)
+                        .for_each(|(column, part)| column.append(part));
                 }
             }
         }

@@ -17,26 +17,51 @@ pub fn delimiter(text: &str, start: usize) -> Delimiter {
         Delimiter::Spaces | Delimiter::Gaps => seen.contains(&b' '),
         Delimiter::Lines => false,
     };
-    let mut best = Reading { delimiter: Delimiter::Lines, width: 1, evenness: 0.0, worth: 0.6 * WORTH_OF_EVEN_ROWS };
-    for delimiter in Delimiter::NAMED.into_iter().map(|named| named.1).filter(occurs) {
+    let mut best = Reading {
+        delimiter: Delimiter::Lines,
+        width: 1,
+        evenness: 0.0,
+        worth: 0.6 * WORTH_OF_EVEN_ROWS,
+    };
+    for delimiter in Delimiter::NAMED
+        .into_iter()
+        .map(|named| named.1)
+        .filter(occurs)
+    {
         let sample = Sample::new(text, start, delimiter);
-        let evenness = share(sample.uncommented(), |record| sample.width > 1 && record.cells.len() == sample.width);
+        let evenness = share(sample.uncommented(), |record| {
+            sample.width > 1 && record.cells.len() == sample.width
+        });
         // Spaces also occur inside cells, so they must do clearly better than a real delimiter.
-        let trust = if matches!(delimiter, Delimiter::Spaces | Delimiter::Gaps) { 0.75 } else { 1.0 };
+        let trust = if matches!(delimiter, Delimiter::Spaces | Delimiter::Gaps) {
+            0.75
+        } else {
+            1.0
+        };
         let worth = trust * evenness * (WORTH_OF_EVEN_ROWS + numeric_share(&sample));
         let is_better = match delimiter {
             // An empty cell between two tabs is a cell, unless that leaves the rows ragged.
             Delimiter::Tabs => worth > best.worth && evenness > best.evenness,
             Delimiter::Gaps if best.delimiter == Delimiter::Spaces => {
-                evenness > best.evenness && sample.width >= best.width - usize::from(best.evenness < 0.8)
+                evenness > best.evenness
+                    && sample.width >= best.width - usize::from(best.evenness < 0.8)
             }
             _ => worth > best.worth + 1e-9,
         };
         if is_better {
-            best = Reading { delimiter, width: sample.width, evenness, worth };
+            best = Reading {
+                delimiter,
+                width: sample.width,
+                evenness,
+                worth,
+            };
         }
     }
-    if is_one_column(&lines, best.delimiter, best.evenness) { Delimiter::Lines } else { best.delimiter }
+    if is_one_column(&lines, best.delimiter, best.evenness) {
+        Delimiter::Lines
+    } else {
+        best.delimiter
+    }
 }
 
 struct Reading {
@@ -47,16 +72,30 @@ struct Reading {
     worth: f64,
 }
 
-fn share<'a>(records: impl Iterator<Item = &'a Record> + Clone, holds: impl Fn(&Record) -> bool) -> f64 {
+fn share<'a>(
+    records: impl Iterator<Item = &'a Record> + Clone,
+    holds: impl Fn(&Record) -> bool,
+) -> f64 {
     records.clone().filter(|record| holds(record)).count() as f64 / records.count().max(1) as f64
 }
 
 /// How much of the text ends up outside cells that are not numbers.
 fn numeric_share(sample: &Sample) -> f64 {
     let (mut wordy, mut all) = (0, 1);
-    for record in sample.uncommented().filter(|record| record.cells.len() == sample.width) {
-        all += record.cells.iter().map(|cell| cell.trim().len() + 1).sum::<usize>();
-        let texts = record.cells.iter().zip(&record.kinds).filter(|(_, kind)| **kind == Kind::Text);
+    for record in sample
+        .uncommented()
+        .filter(|record| record.cells.len() == sample.width)
+    {
+        all += record
+            .cells
+            .iter()
+            .map(|cell| cell.trim().len() + 1)
+            .sum::<usize>();
+        let texts = record
+            .cells
+            .iter()
+            .zip(&record.kinds)
+            .filter(|(_, kind)| **kind == Kind::Text);
         wordy += texts.map(|(cell, _)| cell.trim().len() + 1).sum::<usize>();
     }
     1.0 - wordy as f64 / all as f64
@@ -69,10 +108,15 @@ fn is_one_column(lines: &Sample, delimiter: Delimiter, evenness: f64) -> bool {
     if below.clone().next().is_none() || share(below, |line| !line.has_text()) < 0.9 {
         return false;
     }
-    let header_has =
-        |wanted: &[char]| above().last().map(|header| header.cells.iter().any(|cell| cell.trim().contains(wanted)));
+    let header_has = |wanted: &[char]| {
+        above()
+            .last()
+            .map(|header| header.cells.iter().any(|cell| cell.trim().contains(wanted)))
+    };
     match delimiter {
-        Delimiter::Byte(b',') => header_has(&[',']).map_or(evenness < 0.9, |has| !has) || evenness <= 0.5,
+        Delimiter::Byte(b',') => {
+            header_has(&[',']).map_or(evenness < 0.9, |has| !has) || evenness <= 0.5
+        }
         Delimiter::Spaces => header_has(&[' ', '\t']) == Some(false) || evenness <= 0.5,
         _ => evenness <= 0.5,
     }
@@ -83,9 +127,15 @@ pub fn mark(sample: &Sample, body: usize, given: Option<Decimal>) -> Mark {
     if let Some(mark) = given {
         return Mark::Given(mark);
     }
-    let cells = sample.uncommented().filter(|record| record.start >= body).flat_map(|record| &record.cells);
+    let cells = sample
+        .uncommented()
+        .filter(|record| record.start >= body)
+        .flat_map(|record| &record.cells);
     let reads = |cell: &str, mark| isize::from(number::read(cell, mark).is_some());
-    let lead: isize = cells.take(4000).map(|cell| reads(cell, Decimal::Point) - reads(cell, Decimal::Comma)).sum();
+    let lead: isize = cells
+        .take(4000)
+        .map(|cell| reads(cell, Decimal::Point) - reads(cell, Decimal::Comma))
+        .sum();
     match lead {
         1.. => Mark::Seen(Decimal::Point),
         ..0 => Mark::Seen(Decimal::Comma),
@@ -101,6 +151,11 @@ pub fn describe(delimiter: Delimiter, mark: Mark, has_header: bool) -> String {
         Delimiter::Spaces | Delimiter::Gaps => "text aligned with spaces".to_owned(),
         Delimiter::Lines => "one column of text".to_owned(),
     };
-    let commas = matches!(mark, Mark::Given(Decimal::Comma) | Mark::Seen(Decimal::Comma));
-    shape + if commas { ", decimal commas" } else { "" } + if has_header { "" } else { ", no header" }
+    let commas = matches!(
+        mark,
+        Mark::Given(Decimal::Comma) | Mark::Seen(Decimal::Comma)
+    );
+    shape
+        + if commas { ", decimal commas" } else { "" }
+        + if has_header { "" } else { ", no header" }
 }

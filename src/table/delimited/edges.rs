@@ -28,7 +28,11 @@ impl Edges {
         let (shape, records) = (Shape::of(sample), &sample.records);
         let start_of = |at: usize| records.get(at).map_or(text.len(), |record| record.start);
         let (header, first_row) = match (options.skip, options.header) {
-            (Some(_), None) => shape.find_header(text, 0).0.filter(|&at| at == 0).map_or((None, 0), |_| (Some(0), 1)),
+            (Some(_), None) => shape
+                .find_header(text, 0)
+                .0
+                .filter(|&at| at == 0)
+                .map_or((None, 0), |_| (Some(0), 1)),
             (Some(_), Some(has)) => (has.then_some(0), usize::from(has)),
             (None, given) => match (shape.find_header(text, shape.last_restart()), given) {
                 ((None, first_row), Some(true)) => (Some(first_row), first_row + 1),
@@ -57,35 +61,62 @@ impl Edges {
                 ));
             }
         };
-        note(after_bom(text)..start_of(header.unwrap_or(first_row)).max(start), "above the table");
-        note(header.map_or(top, |at| records[at].end)..top, "under the header");
+        note(
+            after_bom(text)..start_of(header.unwrap_or(first_row)).max(start),
+            "above the table",
+        );
+        note(
+            header.map_or(top, |at| records[at].end)..top,
+            "under the header",
+        );
         note(end..text.len(), "below the table");
-        if let Some(names) =
-            header.map(|at| &records[at]).filter(|names| shape.is_data(names) && options.header.is_none())
+        if let Some(names) = header
+            .map(|at| &records[at])
+            .filter(|names| shape.is_data(names) && options.header.is_none())
         {
             let line = line_number(text, names.start);
-            notes.push(format!("the numbers in line {line} were taken as names; --header no reads them as data"));
+            notes.push(format!(
+                "the numbers in line {line} were taken as names; --header no reads them as data"
+            ));
         }
 
-        let rows = || records.iter().skip(first_row).filter(|record| !record.is_comment && record.start < end);
+        let rows = || {
+            records
+                .iter()
+                .skip(first_row)
+                .filter(|record| !record.is_comment && record.start < end)
+        };
         let reach = most_common(rows().map(Record::reach)).unwrap_or(0);
         let header = header.map(|at| Header {
             names: names(&records[at], reach, rows()),
             line: line_at(text, records[at].start).to_owned(),
         });
         let regular = rows().filter(|row| row.cells.len() <= sample.width);
-        let width =
-            header.as_ref().map_or_else(|| regular.map(Record::reach).max().unwrap_or(0), |header| header.names.len());
-        Self { header, width: width.max(1), numeric: shape.numeric, body: top..end, notes }
+        let width = header.as_ref().map_or_else(
+            || regular.map(Record::reach).max().unwrap_or(0),
+            |header| header.names.len(),
+        );
+        Self {
+            header,
+            width: width.max(1),
+            numeric: shape.numeric,
+            body: top..end,
+            notes,
+        }
     }
 }
 
 /// The header's names, for rows that mostly have `reach` cells.
-fn names<'a>(header: &Record, reach: usize, mut rows: impl Iterator<Item = &'a Record>) -> Vec<String> {
+fn names<'a>(
+    header: &Record,
+    reach: usize,
+    mut rows: impl Iterator<Item = &'a Record>,
+) -> Vec<String> {
     let mut names = header.cells[..header.reach().max(reach).min(header.cells.len())].to_vec();
     let mut seen = HashSet::new();
     let has_row_name = |row: &'a Record| {
-        !matches!(row.kinds[0], Kind::Number(value) if value.fract() != 0.0) && seen.insert(&row.cells[0])
+        !matches!(row.kinds[0], Kind::Number(value) if value.fract() != 0.0)
+            && seen.insert(&row.cells[0])
     };
     // R writes no name above its row names.
     if header.reach() + 1 == reach && names.len() < reach && rows.all(has_row_name) {

@@ -19,7 +19,9 @@ impl Shape<'_> {
             let record = Record::at(text, start, self.sample.delimiter);
             let follows_blank = split::follows_blank(&text[top..start]);
             if record.is_broken
-                || !(record.is_comment || record.is_blank() || self.is_note(&record, line, follows_blank))
+                || !(record.is_comment
+                    || record.is_blank()
+                    || self.is_note(&record, line, follows_blank))
             {
                 break;
             }
@@ -37,10 +39,12 @@ impl Shape<'_> {
             || lead.ends_with(':')
             || lead.starts_with(['*', '©', '('])
             || line.split(' ').count() > 3;
-        let cites = ["source", "note"].iter().any(|word| lead.starts_with(word)) && lead.contains(':');
+        let cites =
+            ["source", "note"].iter().any(|word| lead.starts_with(word)) && lead.contains(':');
         (record.has_text() || record.kinds[0] == Kind::Measure)
             && ((cites && (odd || words > 0))
                 || (odd && (words > numbers || follows_blank && numbers <= 1))
-                || (numbers == 0 && (prose && (odd || words > 0) || ragged && record.filled() == 1)))
+                || (numbers == 0
+                    && (prose && (odd || words > 0) || ragged && record.filled() == 1)))
     }
 }

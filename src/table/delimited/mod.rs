@@ -29,19 +29,34 @@ pub fn read(mut text: String, options: &ReadOptions, progress: &Progress) -> Res
         start = split::next_line(&text, start);
     }
     if text[start..].trim().is_empty() {
-        refuse!("the file is empty{}", if options.skip.is_some() { " after --skip" } else { "" });
+        refuse!(
+            "the file is empty{}",
+            if options.skip.is_some() {
+                " after --skip"
+            } else {
+                ""
+            }
+        );
     }
-    let delimiter = options.delimiter.unwrap_or_else(|| dialect::delimiter(&text, start));
+    let delimiter = options
+        .delimiter
+        .unwrap_or_else(|| dialect::delimiter(&text, start));
     let read_as = |delimiter| read_as(&text, start, delimiter, options, progress);
     let (mut draft, starts, delimiter) = match read_as(delimiter) {
         // Tabs that only line things up may first show past the sample.
-        Err(error @ Error::Data(_)) if delimiter == Delimiter::Byte(b'\t') && options.delimiter.is_none() => {
+        Err(error @ Error::Data(_))
+            if delimiter == Delimiter::Byte(b'\t') && options.delimiter.is_none() =>
+        {
             read_as(Delimiter::Tabs).map_err(|_| error)?
         }
         other => other?,
     };
     text.shrink_to_fit();
-    draft.typed = Some(Typed { text, starts, delimiter });
+    draft.typed = Some(Typed {
+        text,
+        starts,
+        delimiter,
+    });
     Ok(draft)
 }
 
@@ -58,8 +73,20 @@ fn read_as(
     let mark = dialect::mark(&sample, edges.body.start, options.decimal);
     let body = body::read(text, delimiter, &edges, mark, progress)?;
     let format = dialect::describe(delimiter, mark, edges.header.is_some());
-    let notes = edges.notes.into_iter().chain(body.notes).map(Note::fact).collect();
-    let draft = Draft { format, notes, columns: body.columns, numbers: body.numbers, typed: None, mark };
+    let notes = edges
+        .notes
+        .into_iter()
+        .chain(body.notes)
+        .map(Note::fact)
+        .collect();
+    let draft = Draft {
+        format,
+        notes,
+        columns: body.columns,
+        numbers: body.numbers,
+        typed: None,
+        mark,
+    };
     Ok((draft, body.starts, delimiter))
 }
 

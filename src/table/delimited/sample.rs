@@ -44,8 +44,15 @@ impl Record {
         };
         let mut cells = Vec::new();
         let keep = |cell: &str| cells.extend((cells.len() <= MAX_COLUMNS).then(|| cell.to_owned()));
-        let within = if is_comment { &text[..start + line.len()] } else { text };
-        let end = Splitter::new(delimiter).split(within, start + skipped, keep).ok().filter(|_| !is_comment);
+        let within = if is_comment {
+            &text[..start + line.len()]
+        } else {
+            text
+        };
+        let end = Splitter::new(delimiter)
+            .split(within, start + skipped, keep)
+            .ok()
+            .filter(|_| !is_comment);
         let kind = |cell: &String| match number::read_any(cell) {
             Some(reading) if reading.unit.is_empty() => Kind::Number(reading.value),
             Some(_) => Kind::Measure,
@@ -55,16 +62,30 @@ impl Record {
         };
         let is_broken = end.is_none() && !is_comment;
         let end = end.unwrap_or_else(|| split::next_line(text, start));
-        Self { start, end, kinds: cells.iter().map(kind).collect(), cells, is_comment, follows_blank: false, is_broken }
+        Self {
+            start,
+            end,
+            kinds: cells.iter().map(kind).collect(),
+            cells,
+            is_comment,
+            follows_blank: false,
+            is_broken,
+        }
     }
 
     pub fn filled(&self) -> usize {
-        self.kinds.iter().filter(|&&kind| kind != Kind::Blank).count()
+        self.kinds
+            .iter()
+            .filter(|&&kind| kind != Kind::Blank)
+            .count()
     }
 
     /// The number of cells up to the last that is not blank.
     pub fn reach(&self) -> usize {
-        self.kinds.iter().rposition(|&kind| kind != Kind::Blank).map_or(0, |last| last + 1)
+        self.kinds
+            .iter()
+            .rposition(|&kind| kind != Kind::Blank)
+            .map_or(0, |last| last + 1)
     }
 
     pub fn has_text(&self) -> bool {
@@ -74,7 +95,9 @@ impl Record {
     /// Nothing but blanks, or a rule such as `---|---`.
     pub fn is_blank(&self) -> bool {
         let is_rule = |cell: &String| cell.chars().all(|character| "-=_:+* ".contains(character));
-        self.filled() == 0 || (self.cells.iter().all(is_rule) && self.cells.iter().any(|cell| cell.trim().len() > 2))
+        self.filled() == 0
+            || (self.cells.iter().all(is_rule)
+                && self.cells.iter().any(|cell| cell.trim().len() > 2))
     }
 }
 
@@ -90,17 +113,30 @@ impl Sample {
     pub fn new(text: &str, start: usize, delimiter: Delimiter) -> Self {
         let (mut records, mut at, mut follows_blank) = (Vec::new(), start, false);
         let mut rows = 0;
-        while at < text.len() && rows < MOST_RECORDS && (rows < ENOUGH_RECORDS || at - start < ENOUGH_BYTES) {
-            let record = Record { follows_blank, ..Record::at(text, at, delimiter) };
+        while at < text.len()
+            && rows < MOST_RECORDS
+            && (rows < ENOUGH_RECORDS || at - start < ENOUGH_BYTES)
+        {
+            let record = Record {
+                follows_blank,
+                ..Record::at(text, at, delimiter)
+            };
             (at, follows_blank) = (record.end, record.is_blank());
             if !follows_blank {
                 rows += usize::from(!record.is_comment || records.len() > 50 * MOST_RECORDS);
                 records.push(record);
             }
         }
-        let widths = records.iter().filter(|record| !record.is_comment).map(|record| record.cells.len());
+        let widths = records
+            .iter()
+            .filter(|record| !record.is_comment)
+            .map(|record| record.cells.len());
         let width = most_common(widths.filter(|&width| width > 1)).unwrap_or(1);
-        Self { delimiter, records, width }
+        Self {
+            delimiter,
+            records,
+            width,
+        }
     }
 
     pub fn uncommented(&self) -> impl Iterator<Item = &Record> + Clone {
@@ -112,5 +148,8 @@ impl Sample {
 pub fn most_common(values: impl Iterator<Item = usize>) -> Option<usize> {
     let mut counts = BTreeMap::new();
     values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
-    counts.into_iter().max_by_key(|&(_, count)| count).map(|(value, _)| value)
+    counts
+        .into_iter()
+        .max_by_key(|&(_, count)| count)
+        .map(|(value, _)| value)
 }

@@ -16,28 +16,47 @@ pub struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub fn of(sample: &'a Sample) -> Self {
-        let regular: Vec<&Record> = sample.uncommented().filter(|record| record.cells.len() == sample.width).collect();
-        let inner = &regular[regular.len().div_ceil(4).min(regular.len().saturating_sub(1))..];
+        let regular: Vec<&Record> = sample
+            .uncommented()
+            .filter(|record| record.cells.len() == sample.width)
+            .collect();
+        let inner = &regular[regular
+            .len()
+            .div_ceil(4)
+            .min(regular.len().saturating_sub(1))..];
         let tally = |column: usize, wanted: fn(Kind) -> bool| {
-            inner.iter().filter(|record| wanted(record.kinds[column])).count()
+            inner
+                .iter()
+                .filter(|record| wanted(record.kinds[column]))
+                .count()
         };
         let (mut numeric, mut with_units) = (Vec::new(), Vec::new());
         for column in 0..sample.width {
-            let (numbers, measures) =
-                (tally(column, |kind| matches!(kind, Kind::Number(_))), tally(column, |kind| kind == Kind::Measure));
+            let (numbers, measures) = (
+                tally(column, |kind| matches!(kind, Kind::Number(_))),
+                tally(column, |kind| kind == Kind::Measure),
+            );
             numeric.push(numbers + measures > tally(column, |kind| kind == Kind::Text));
             with_units.push(measures > numbers);
         }
         let mut filled: Vec<usize> = inner.iter().map(|record| record.filled()).collect();
         filled.sort_unstable();
-        Self { sample, numeric, with_units, filled: filled.get(filled.len() / 2).copied().unwrap_or(1) }
+        Self {
+            sample,
+            numeric,
+            with_units,
+            filled: filled.get(filled.len() / 2).copied().unwrap_or(1),
+        }
     }
 
     /// How many of the numeric columns hold a number in this record, and how many a word.
     pub fn numbers_and_words(&self, record: &Record) -> (usize, usize) {
         let (mut numbers, mut words) = (0, 0);
-        for (column, kind) in
-            record.kinds.iter().enumerate().filter(|(column, _)| self.numeric.get(*column) == Some(&true))
+        for (column, kind) in record
+            .kinds
+            .iter()
+            .enumerate()
+            .filter(|(column, _)| self.numeric.get(*column) == Some(&true))
         {
             match kind {
                 Kind::Number(_) => numbers += 1,
@@ -50,8 +69,8 @@ impl<'a> Shape<'a> {
     }
 
     pub fn is_full(&self, record: &Record) -> bool {
-        let unnamed_index =
-            record.kinds[0] == Kind::Blank || (record.cells.len() + 1 == self.sample.width && record.filled() > 1);
+        let unnamed_index = record.kinds[0] == Kind::Blank
+            || (record.cells.len() + 1 == self.sample.width && record.filled() > 1);
         2 * (record.filled() + usize::from(unnamed_index)) > self.filled
     }
 
@@ -68,6 +87,9 @@ impl<'a> Shape<'a> {
 
     pub fn is_data(&self, record: &Record) -> bool {
         let wide_enough = record.cells.len() >= self.sample.width || self.is_full(record);
-        !record.is_comment && self.numbers_and_words(record).0 > 0 && wide_enough && !self.could_be_header(record)
+        !record.is_comment
+            && self.numbers_and_words(record).0 > 0
+            && wide_enough
+            && !self.could_be_header(record)
     }
 }

@@ -31,15 +31,28 @@ impl Splitter {
 
     /// Calls `each` with the cells of the record at `start`, and returns where the next one begins.
     #[inline]
-    pub fn split(self, text: &str, start: usize, mut each: impl FnMut(&str)) -> Result<usize, Fault> {
+    pub fn split(
+        self,
+        text: &str,
+        start: usize,
+        mut each: impl FnMut(&str),
+    ) -> Result<usize, Fault> {
         let rest = &text[start..];
-        let quote = if self.delimiter == Delimiter::Gaps { b'\n' } else { b'"' };
+        let quote = if self.delimiter == Delimiter::Gaps {
+            b'\n'
+        } else {
+            b'"'
+        };
         let end = memchr3(b'\n', b'\r', quote, rest.as_bytes()).unwrap_or(rest.len());
         if rest.as_bytes().get(end) == Some(&b'"') {
             return self.split_quoted(text, start, &mut each);
         }
         let line = &rest[..end];
-        if end > MAX_CELL_BYTES && line.split([',', ';', '|', '\t']).any(|cell| cell.len() > MAX_CELL_BYTES) {
+        if end > MAX_CELL_BYTES
+            && line
+                .split([',', ';', '|', '\t'])
+                .any(|cell| cell.len() > MAX_CELL_BYTES)
+        {
             return Err(Fault::HugeCell);
         }
         match self.delimiter {
@@ -51,15 +64,27 @@ impl Splitter {
                 }
                 each(&line[from..]);
             }
-            Delimiter::Tabs => line.split('\t').filter(|cell| !cell.is_empty()).for_each(each),
+            Delimiter::Tabs => line
+                .split('\t')
+                .filter(|cell| !cell.is_empty())
+                .for_each(each),
             Delimiter::Spaces => line.split_ascii_whitespace().for_each(each),
-            Delimiter::Gaps => line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).for_each(each),
+            Delimiter::Gaps => line
+                .split("  ")
+                .map(str::trim)
+                .filter(|cell| !cell.is_empty())
+                .for_each(each),
             Delimiter::Lines => each(line),
         }
         Ok(past_line_end(text, start + end))
     }
 
-    fn split_quoted(self, text: &str, start: usize, each: &mut dyn FnMut(&str)) -> Result<usize, Fault> {
+    fn split_quoted(
+        self,
+        text: &str,
+        start: usize,
+        each: &mut dyn FnMut(&str),
+    ) -> Result<usize, Fault> {
         let (byte, padding): (u8, &[char]) = match self.delimiter {
             Delimiter::Byte(byte) => (byte, &[]),
             Delimiter::Tabs => (b'\t', &['\t']),
@@ -68,19 +93,37 @@ impl Splitter {
             Delimiter::Lines => (0xff, &[]),
         };
         let kept = PARSER.take().filter(|kept| kept.0 == byte);
-        let (_, mut parser, mut buffer) =
-            kept.unwrap_or_else(|| (byte, ReaderBuilder::new().delimiter(byte).build(), vec![0; 256]));
+        let (_, mut parser, mut buffer) = kept.unwrap_or_else(|| {
+            (
+                byte,
+                ReaderBuilder::new().delimiter(byte).build(),
+                vec![0; 256],
+            )
+        });
         let mut at = start;
         let next = loop {
             let rest = text[at..].trim_start_matches(padding);
-            let unspaced = if byte == b' ' { rest } else { rest.trim_start_matches(' ') };
+            let unspaced = if byte == b' ' {
+                rest
+            } else {
+                rest.trim_start_matches(' ')
+            };
             let (end, cell) = if unspaced.starts_with('"') {
-                let (end, cell) = parse_quoted(unspaced, &mut parser, &mut buffer, padding.len() == 2)?;
+                let (end, cell) =
+                    parse_quoted(unspaced, &mut parser, &mut buffer, padding.len() == 2)?;
                 (text.len() - unspaced.len() + end, cell)
             } else {
-                let ends_cell =
-                    |&next: &u8| next == byte || next == b'\n' || next == b'\r' || padding.contains(&char::from(next));
-                let length = rest.as_bytes().iter().position(ends_cell).unwrap_or(rest.len());
+                let ends_cell = |&next: &u8| {
+                    next == byte
+                        || next == b'\n'
+                        || next == b'\r'
+                        || padding.contains(&char::from(next))
+                };
+                let length = rest
+                    .as_bytes()
+                    .iter()
+                    .position(ends_cell)
+                    .unwrap_or(rest.len());
                 (text.len() - rest.len() + length, &rest[..length])
             };
             if padding.is_empty() || end > text.len() - rest.len() {
@@ -104,14 +147,24 @@ fn parse_quoted<'a>(
     tab_ends_it: bool,
 ) -> Result<(usize, &'a str), Fault> {
     parser.reset();
-    let stop = if tab_ends_it { rest.lines().next().and_then(|line| line.find("\"\t")).map(|at| at + 1) } else { None };
+    let stop = if tab_ends_it {
+        rest.lines()
+            .next()
+            .and_then(|line| line.find("\"\t"))
+            .map(|at| at + 1)
+    } else {
+        None
+    };
     let input = &rest.as_bytes()[..stop.unwrap_or(rest.len())];
     let (mut read, mut written) = (0, 0);
     let length = loop {
-        let (result, more_read, more_written) = parser.read_field(&input[read..], &mut buffer[written..]);
+        let (result, more_read, more_written) =
+            parser.read_field(&input[read..], &mut buffer[written..]);
         (read, written) = (read + more_read, written + more_written);
         match result {
-            ReadFieldResult::OutputFull if written > MAX_CELL_BYTES => return Err(Fault::UnclosedQuote),
+            ReadFieldResult::OutputFull if written > MAX_CELL_BYTES => {
+                return Err(Fault::UnclosedQuote);
+            }
             ReadFieldResult::OutputFull => buffer.resize(2 * written + 1, 0),
             ReadFieldResult::InputEmpty | ReadFieldResult::End => break read,
             ReadFieldResult::Field { .. } => break read - 1,
@@ -120,8 +173,9 @@ fn parse_quoted<'a>(
     // The parser always finds a reading, so whether the quote really closed is checked here.
     let typed = rest[..length].trim_end_matches(' ');
     let content = &buffer[..written.saturating_sub(length - typed.len())];
-    let inner =
-        typed[1..].strip_suffix('"').filter(|inner| inner.len() == content.len() + memchr_iter(b'"', content).count());
+    let inner = typed[1..]
+        .strip_suffix('"')
+        .filter(|inner| inner.len() == content.len() + memchr_iter(b'"', content).count());
     match (inner, str::from_utf8(content)) {
         (Some(_), Ok(content)) => Ok((length, content)),
         _ if typed.contains(['\n', '\r']) || !typed[1..].contains('"') => Err(Fault::UnclosedQuote),
@@ -135,7 +189,13 @@ pub fn after_bom(text: &str) -> usize {
 }
 
 fn past_line_end(text: &str, end: usize) -> usize {
-    text.len().min(end + if text.as_bytes()[end..].starts_with(b"\r\n") { 2 } else { 1 })
+    text.len().min(
+        end + if text.as_bytes()[end..].starts_with(b"\r\n") {
+            2
+        } else {
+            1
+        },
+    )
 }
 
 /// The line at `start`, without its end.
@@ -146,21 +206,30 @@ pub fn line_at(text: &str, start: usize) -> &str {
 
 /// Where the line after the one that holds byte `at` begins.
 pub fn next_line(text: &str, at: usize) -> usize {
-    memchr2(b'\n', b'\r', &text.as_bytes()[at..]).map_or(text.len(), |end| past_line_end(text, at + end))
+    memchr2(b'\n', b'\r', &text.as_bytes()[at..])
+        .map_or(text.len(), |end| past_line_end(text, at + end))
 }
 
 /// Whether the last line of this text, which ends where a line does, has nothing to say.
 pub fn follows_blank(above: &str) -> bool {
-    let ended = above.strip_suffix("\r\n").or(above.strip_suffix(['\n', '\r']));
+    let ended = above
+        .strip_suffix("\r\n")
+        .or(above.strip_suffix(['\n', '\r']));
     ended.is_some_and(|above| {
-        !above.chars().rev().take_while(|end| !matches!(end, '\n' | '\r')).any(char::is_alphanumeric)
+        !above
+            .chars()
+            .rev()
+            .take_while(|end| !matches!(end, '\n' | '\r'))
+            .any(char::is_alphanumeric)
     })
 }
 
 pub fn count_line_ends(text: &str) -> usize {
     let bytes = text.as_bytes();
     memchr_iter(b'\n', bytes).count()
-        + memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1) != Some(&b'\n')).count()
+        + memchr_iter(b'\r', bytes)
+            .filter(|&at| bytes.get(at + 1) != Some(&b'\n'))
+            .count()
 }
 
 pub fn line_number(text: &str, at: usize) -> usize {

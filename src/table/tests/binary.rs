@@ -26,30 +26,54 @@ pub fn npy(array: &impl WriteNpyExt) -> Vec<u8> {
 #[test]
 fn npy_in_any_type_and_order() {
     let whole = array![[1i16, 2, 3], [4, 5, 6]];
-    let fortran = whole.t().as_standard_layout().mapv(f64::from).reversed_axes();
+    let fortran = whole
+        .t()
+        .as_standard_layout()
+        .mapv(f64::from)
+        .reversed_axes();
     let mut halves = npy(&whole.mapv(|value| half::f16::from_f32(value.into()).to_bits()));
     let descriptor = halves.windows(3).position(|bytes| bytes == b"<u2").unwrap();
     halves[descriptor + 1] = b'f';
-    for bytes in
-        [npy(&whole), npy(&whole.mapv(f32::from)), npy(&whole.mapv(|value| value as u8)), npy(&fortran), halves]
-    {
+    for bytes in [
+        npy(&whole),
+        npy(&whole.mapv(f32::from)),
+        npy(&whole.mapv(|value| value as u8)),
+        npy(&fortran),
+        halves,
+    ] {
         assert_eq!(table(bytes).unwrap().numbers, whole.mapv(f64::from));
     }
     let single = table(npy(&array![0.1f32, f32::INFINITY])).unwrap();
-    assert_eq!((single.cell(0, 0), values(&single, "col1")[1]), ("0.1".to_owned(), None));
+    assert_eq!(
+        (single.cell(0, 0), values(&single, "col1")[1]),
+        ("0.1".to_owned(), None)
+    );
     assert_refused(table(npy(&Array3::<f64>::zeros((2, 2, 2)))), "3 dimensions");
     assert_refused(table(&npy(&whole)[..130]), "cut short");
 }
 
 type RowGroup<'a, 'b> = SerializedRowGroupWriter<'a, &'b mut Vec<u8>>;
 
-fn column<T: DataType>(group: &mut RowGroup<'_, '_>, values: &[T::T], depths: Option<&[i16]>, repeats: Option<&[i16]>) {
+fn column<T: DataType>(
+    group: &mut RowGroup<'_, '_>,
+    values: &[T::T],
+    depths: Option<&[i16]>,
+    repeats: Option<&[i16]>,
+) {
     let mut column = group.next_column().unwrap().unwrap();
-    column.typed::<T>().write_batch(values, depths, repeats).unwrap();
+    column
+        .typed::<T>()
+        .write_batch(values, depths, repeats)
+        .unwrap();
     column.close().unwrap();
 }
 
-fn write_parquet(fields: &str, codec: Compression, groups: usize, fill: impl Fn(&mut RowGroup<'_, '_>)) -> Vec<u8> {
+fn write_parquet(
+    fields: &str,
+    codec: Compression,
+    groups: usize,
+    fill: impl Fn(&mut RowGroup<'_, '_>),
+) -> Vec<u8> {
     let schema = Arc::new(parse_message_type(&format!("message table {{ {fields} }}")).unwrap());
     let mut bytes = Vec::new();
     let mut file = SerializedFileWriter::new(
@@ -64,7 +88,10 @@ fn write_parquet(fields: &str, codec: Compression, groups: usize, fill: impl Fn(
         group.close().unwrap();
     }
     let pandas = r#"{"index_columns": ["key"], "columns": [{"field_name": "name", "pandas_type": "categorical"}]}"#;
-    file.append_key_value_metadata(parquet::file::metadata::KeyValue::new("pandas".to_owned(), pandas.to_owned()));
+    file.append_key_value_metadata(parquet::file::metadata::KeyValue::new(
+        "pandas".to_owned(),
+        pandas.to_owned(),
+    ));
     file.close().unwrap();
     bytes
 }
@@ -87,9 +114,14 @@ pub fn mixed_parquet(codec: Compression) -> Vec<u8> {
 #[test]
 fn parquet_with_each_codec_and_a_vector_column() {
     use Compression::*;
-    for codec in
-        [UNCOMPRESSED, SNAPPY, GZIP(Default::default()), ZSTD(Default::default()), BROTLI(Default::default()), LZ4_RAW]
-    {
+    for codec in [
+        UNCOMPRESSED,
+        SNAPPY,
+        GZIP(Default::default()),
+        ZSTD(Default::default()),
+        BROTLI(Default::default()),
+        LZ4_RAW,
+    ] {
         let read = table(mixed_parquet(codec)).unwrap();
         assert_eq!(names(&read), ["x", "key", "name", "day", "v[1]", "v[2]"]);
         assert_eq!(values(&read, "x"), [None, Some(1.5), None, Some(1.5)]);
@@ -98,7 +130,10 @@ fn parquet_with_each_codec_and_a_vector_column() {
             [None, Some(Declared::Index), Some(Declared::Category)]
         );
         assert_eq!(values(&read, "v[2]"), [Some(0.25), None, Some(0.25), None]);
-        assert_eq!([read.cell(2, 1), read.cell(3, 2), read.cell(3, 3)], ["9007199254740993", "bo", "1971-01-01"]);
+        assert_eq!(
+            [read.cell(2, 1), read.cell(3, 2), read.cell(3, 3)],
+            ["9007199254740993", "bo", "1971-01-01"]
+        );
     }
 }
 
@@ -108,33 +143,67 @@ fn faulty_parquet_is_refused() {
         column::<FloatType>(group, &[1.0, 2.0, 3.0], Some(&[3, 3, 3]), Some(&[0, 1, 0]));
     });
     assert_refused(table(ragged), "row 2 has 1, not 2");
-    assert_refused(table(&mixed_parquet(Compression::SNAPPY)[..200]), "cut short");
+    assert_refused(
+        table(&mixed_parquet(Compression::SNAPPY)[..200]),
+        "cut short",
+    );
 }
 
 pub fn workbook() -> Vec<u8> {
     let mut book = rust_xlsxwriter::Workbook::new();
-    book.add_worksheet().set_name("Cover").unwrap().write_row(0, 0, ["Edition", "2024"]).unwrap();
+    book.add_worksheet()
+        .set_name("Cover")
+        .unwrap()
+        .write_row(0, 0, ["Edition", "2024"])
+        .unwrap();
     let sheet = book.add_worksheet().set_name("Data").unwrap();
-    sheet.write(0, 1, "Sales by shop").unwrap().write_row(2, 1, ["shop", "x", "y"]).unwrap();
-    sheet.write_column(3, 1, ["a", "b, c", "d", "Total"]).unwrap();
-    sheet.write_column_matrix(3, 2, [[1.0, 2.0, 4.0, 7.0], [0.125, 1.375, 2.5, 4.0]]).unwrap();
+    sheet
+        .write(0, 1, "Sales by shop")
+        .unwrap()
+        .write_row(2, 1, ["shop", "x", "y"])
+        .unwrap();
+    sheet
+        .write_column(3, 1, ["a", "b, c", "d", "Total"])
+        .unwrap();
+    sheet
+        .write_column_matrix(3, 2, [[1.0, 2.0, 4.0, 7.0], [0.125, 1.375, 2.5, 4.0]])
+        .unwrap();
     book.save_to_buffer().unwrap()
 }
 
 #[test]
 fn a_workbook_gives_its_table_without_cover_title_or_total() {
     let read = table(workbook()).unwrap();
-    assert_eq!((names(&read), values(&read, "y")), (vec!["shop", "x", "y"], vec![Some(0.125), Some(1.375), Some(2.5)]));
-    assert!(notes(&read).contains("also has `Cover`") && notes(&read).contains("line 7 (`Total`)"), "{}", notes(&read));
+    assert_eq!(
+        (names(&read), values(&read, "y")),
+        (
+            vec!["shop", "x", "y"],
+            vec![Some(0.125), Some(1.375), Some(2.5)]
+        )
+    );
+    assert!(
+        notes(&read).contains("also has `Cover`") && notes(&read).contains("line 7 (`Total`)"),
+        "{}",
+        notes(&read)
+    );
 
     let sheet = |name: &str| {
         Table::parse(
             workbook(),
-            &ReadOptions { sheet: Some(name.to_owned()), ..ReadOptions::default() },
+            &ReadOptions {
+                sheet: Some(name.to_owned()),
+                ..ReadOptions::default()
+            },
             &Progress::default(),
         )
     };
-    assert_eq!((sheet("2").unwrap().rows(), sheet("Cover").unwrap().cell(0, 0)), (3, "Edition".to_owned()));
+    assert_eq!(
+        (
+            sheet("2").unwrap().rows(),
+            sheet("Cover").unwrap().cell(0, 0)
+        ),
+        (3, "Edition".to_owned())
+    );
     assert_refused(sheet("Sums"), "there are `Cover` and `Data`");
 }
 
@@ -144,7 +213,11 @@ fn attached(name: &str, content: impl AsRef<[u8]>) -> Result<Table> {
     std::fs::write(&matrix, npy(&Array2::<f64>::eye(3))).unwrap();
     std::fs::write(&other, content).unwrap();
     Table::open(
-        &Input { source: Source::File(matrix), attach: Some(other), options: ReadOptions::default() },
+        &Input {
+            source: Source::File(matrix),
+            attach: Some(other),
+            options: ReadOptions::default(),
+        },
         &Progress::default(),
     )
 }
@@ -152,10 +225,29 @@ fn attached(name: &str, content: impl AsRef<[u8]>) -> Result<Table> {
 #[test]
 fn attached_columns_line_up_with_the_matrix() {
     let both = attached("t.csv", "col1,text\n7,\"a, b\"\n8,c\n9,d\n").unwrap();
-    assert_eq!((names(&both), both.cell(0, 4)), (vec!["col1", "col2", "col3", "col1_2", "text"], "a, b".to_owned()));
-    assert_eq!(attached("t.txt", "Well, \"yes\"\n\n\"No\n").unwrap().cell(2, 3), "\"No");
-    assert_eq!(attached("t.csv", "text\nWell, yes\nno\nmaybe so\n").unwrap().cell(0, 3), "Well, yes");
-    assert_eq!(names(&attached("l.npy", npy(&array![0i64, -1, 1])).unwrap())[3], "attached");
+    assert_eq!(
+        (names(&both), both.cell(0, 4)),
+        (
+            vec!["col1", "col2", "col3", "col1_2", "text"],
+            "a, b".to_owned()
+        )
+    );
+    assert_eq!(
+        attached("t.txt", "Well, \"yes\"\n\n\"No\n")
+            .unwrap()
+            .cell(2, 3),
+        "\"No"
+    );
+    assert_eq!(
+        attached("t.csv", "text\nWell, yes\nno\nmaybe so\n")
+            .unwrap()
+            .cell(0, 3),
+        "Well, yes"
+    );
+    assert_eq!(
+        names(&attached("l.npy", npy(&array![0i64, -1, 1])).unwrap())[3],
+        "attached"
+    );
 }
 
 #[test]

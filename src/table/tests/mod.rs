@@ -5,7 +5,11 @@ mod properties;
 use super::Table;
 
 fn names(table: &Table) -> Vec<&str> {
-    table.columns.iter().map(|column| column.name.as_str()).collect()
+    table
+        .columns
+        .iter()
+        .map(|column| column.name.as_str())
+        .collect()
 }
 
 /// With `None` for a missing value.
@@ -14,11 +18,21 @@ fn values(table: &Table, name: &str) -> Vec<Option<f64>> {
         .iter()
         .position(|other| *other == name)
         .unwrap_or_else(|| panic!("no {name} in {:?}", names(table)));
-    table.numbers.column(at).iter().map(|&value| Some(value).filter(|value| !value.is_nan())).collect()
+    table
+        .numbers
+        .column(at)
+        .iter()
+        .map(|&value| Some(value).filter(|value| !value.is_nan()))
+        .collect()
 }
 
 fn notes(table: &Table) -> String {
-    table.notes.iter().map(|note| note.text.as_str()).collect::<Vec<_>>().join("\n")
+    table
+        .notes
+        .iter()
+        .map(|note| note.text.as_str())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn gzip(content: &[u8]) -> Vec<u8> {

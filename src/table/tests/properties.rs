@@ -30,23 +30,43 @@ fn form() -> impl Strategy<Value = Form> {
         select(&[("", ""), ("$", ""), ("", "%"), ("", "€")][..]),
         any::<[bool; 9]>(),
     );
-    parts.prop_map(|(delimiter, line_end, above, below, affixes, switches)| Form {
-        delimiter,
-        line_end,
-        above,
-        below,
-        affixes,
-        switches,
-    })
+    parts.prop_map(
+        |(delimiter, line_end, above, below, affixes, switches)| Form {
+            delimiter,
+            line_end,
+            above,
+            below,
+            affixes,
+            switches,
+        },
+    )
 }
 
 fn save(matrix: &Array2<f64>, form: &Form) -> Vec<u8> {
-    let [has_header, has_names, decimal_comma, grouped, quote_all, trailing, has_total, is_wide, is_packed] =
-        form.switches;
+    let [
+        has_header,
+        has_names,
+        decimal_comma,
+        grouped,
+        quote_all,
+        trailing,
+        has_total,
+        is_wide,
+        is_packed,
+    ] = form.switches;
     let spell = |value: f64| {
-        let (whole, cents) =
-            ((value.abs() * 100.0).round() as usize / 100, (value.abs() * 100.0).round() as usize % 100);
-        let digits = format!("{}.{cents:02}", if grouped { crate::words::thousands(whole) } else { whole.to_string() });
+        let (whole, cents) = (
+            (value.abs() * 100.0).round() as usize / 100,
+            (value.abs() * 100.0).round() as usize % 100,
+        );
+        let digits = format!(
+            "{}.{cents:02}",
+            if grouped {
+                crate::words::thousands(whole)
+            } else {
+                whole.to_string()
+            }
+        );
         let swap = |mark| match mark {
             '.' if decimal_comma => ',',
             ',' if decimal_comma => '.',
@@ -62,26 +82,49 @@ fn save(matrix: &Array2<f64>, form: &Form) -> Vec<u8> {
     };
     let line = |name: String, cells: Vec<String>| {
         let cells = has_names.then_some(name).into_iter().chain(cells);
-        let quote =
-            |cell: String| if quote_all || cell.contains(&form.delimiter[..1]) { format!("\"{cell}\"") } else { cell };
-        cells.map(quote).collect::<Vec<_>>().join(form.delimiter) + if trailing { form.delimiter } else { "" } + "\n"
+        let quote = |cell: String| {
+            if quote_all || cell.contains(&form.delimiter[..1]) {
+                format!("\"{cell}\"")
+            } else {
+                cell
+            }
+        };
+        cells.map(quote).collect::<Vec<_>>().join(form.delimiter)
+            + if trailing { form.delimiter } else { "" }
+            + "\n"
     };
     let mut text = form.above.to_owned();
     if has_header {
         text += &line(
             "place".to_owned(),
-            ["größe", "mean weight", "c", "d"][..matrix.ncols()].iter().map(|&name| name.to_owned()).collect(),
+            ["größe", "mean weight", "c", "d"][..matrix.ncols()]
+                .iter()
+                .map(|&name| name.to_owned())
+                .collect(),
         );
     }
     for (at, row) in matrix.rows().into_iter().enumerate() {
-        text += &line(format!("Café {}", char::from(b'a' + at as u8)), row.iter().copied().map(spell).collect());
+        text += &line(
+            format!("Café {}", char::from(b'a' + at as u8)),
+            row.iter().copied().map(spell).collect(),
+        );
     }
     if has_total && has_names {
-        text += &line("Total".to_owned(), matrix.columns().into_iter().map(|column| spell(column.sum())).collect());
+        text += &line(
+            "Total".to_owned(),
+            matrix
+                .columns()
+                .into_iter()
+                .map(|column| spell(column.sum()))
+                .collect(),
+        );
     }
     let text = (text + form.below).replace('\n', form.line_end);
     let bytes = if is_wide {
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
     } else {
         text.into_bytes()
     };
@@ -129,13 +172,15 @@ proptest! {
 }
 
 const AWKWARD: [&str; 24] = [
-    "1", "2.5", "0", "1,000", "-", "x", "é", "NA", "Total", ",", ",", ";", "\t", " ", "|", "\"", "\"\"", "\n", "\n",
-    "\n", "\r", "# ", "\u{feff}", "1e999",
+    "1", "2.5", "0", "1,000", "-", "x", "é", "NA", "Total", ",", ",", ";", "\t", " ", "|", "\"",
+    "\"\"", "\n", "\n", "\n", "\r", "# ", "\u{feff}", "1e999",
 ];
 
 pub fn assert_read_or_refused(bytes: Vec<u8>) {
     match read_features(bytes) {
-        Ok((names, values)) => assert!(names.len() == values.ncols() && values.iter().all(|value| value.is_finite())),
+        Ok((names, values)) => {
+            assert!(names.len() == values.ncols() && values.iter().all(|value| value.is_finite()))
+        }
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 }

@@ -34,22 +34,33 @@ impl App {
             Action::Page(halves) => halves * body.height.saturating_sub(2) as isize / 2,
             _ => {
                 self.page = None;
-                let reopens = matches!((page, action), (Page::Help, Action::Help) | (Page::Verdict, Action::Verdict));
+                let reopens = matches!(
+                    (page, action),
+                    (Page::Help, Action::Help) | (Page::Verdict, Action::Verdict)
+                );
                 if !reopens && !matches!(action, Action::Back | Action::Open) {
                     self.act(action);
                 }
                 return;
             }
         };
-        self.page = Some((page, top.saturating_add_signed(step).min(view::page_overflow(self, page, body))));
+        self.page = Some((
+            page,
+            top.saturating_add_signed(step)
+                .min(view::page_overflow(self, page, body)),
+        ));
     }
 
     fn act(&mut self, action: Action) {
         match action {
             Action::StepK(step) => self.step_k(step),
             // A table of k grows downward, a chart upward.
-            Action::Vertical(step) if self.focus == Pane::Chart && self.chart_is_table => self.step_k(step),
-            Action::Vertical(step) if matches!(self.focus, Pane::Chart | Pane::Plot) => self.step_k(-step),
+            Action::Vertical(step) if self.focus == Pane::Chart && self.chart_is_table => {
+                self.step_k(step)
+            }
+            Action::Vertical(step) if matches!(self.focus, Pane::Chart | Pane::Plot) => {
+                self.step_k(-step)
+            }
             Action::Vertical(step) | Action::Move(step) => self.move_cursor(step),
             Action::Best => {
                 (self.has_moved, self.came_from) = (false, None);
@@ -69,7 +80,10 @@ impl App {
             Action::FindNext { backward } => self.find_next(backward),
             Action::Focus(step) => {
                 let panes = self.view.panes();
-                let at = panes.iter().position(|&pane| pane == self.focus).unwrap_or(0);
+                let at = panes
+                    .iter()
+                    .position(|&pane| pane == self.focus)
+                    .unwrap_or(0);
                 self.focus = panes[(at + panes.len()).saturating_add_signed(step) % panes.len()];
             }
             Action::Show(view) => self.show(view),
@@ -94,11 +108,14 @@ impl App {
             Action::Export => self.begin_export(),
             Action::CopyCommand => self.copy_command(),
             Action::Back if self.is_exporting => self.effects.push(Effect::Stop(Lane::Export)),
-            Action::Back if self.zoomed || self.chart_is_table => (self.zoomed, self.chart_is_table) = (false, false),
+            Action::Back if self.zoomed || self.chart_is_table => {
+                (self.zoomed, self.chart_is_table) = (false, false)
+            }
             Action::Back => self.show(View::Rows),
             Action::Quit if self.is_exporting && !self.quits_after_export => {
                 self.quits_after_export = true;
-                self.message = Some("Quitting once the export is written. q again drops it.".to_owned());
+                self.message =
+                    Some("Quitting once the export is written. q again drops it.".to_owned());
             }
             Action::Quit => self.effects.push(Effect::Exit(Ok(0))),
             Action::Suspend | Action::Repaint => {}
@@ -124,8 +141,16 @@ impl App {
 
     fn copy_command(&mut self) {
         if let Some((study, clustering)) = self.shown() {
-            let (study, clustering) = (Same(Arc::clone(study)), Same(Arc::clone(&clustering.identity)));
-            self.ask(Query::Command { input: self.input.clone(), study, clustering, ascii: self.theme.ascii });
+            let (study, clustering) = (
+                Same(Arc::clone(study)),
+                Same(Arc::clone(&clustering.identity)),
+            );
+            self.ask(Query::Command {
+                input: self.input.clone(),
+                study,
+                clustering,
+                ascii: self.theme.ascii,
+            });
         }
     }
 }

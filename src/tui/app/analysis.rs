@@ -60,14 +60,27 @@ impl Analysis {
     pub fn choices(&self) -> Vec<Choice> {
         let settings = &self.recipe.settings;
         let mut choices: BTreeSet<Choice> = (0..settings.labels.len()).map(Choice::Given).collect();
-        choices
-            .extend(self.outcome.iter().flat_map(|outcome| &outcome.clusterings).map(|clustering| clustering.choice));
+        choices.extend(
+            self.outcome
+                .iter()
+                .flat_map(|outcome| &outcome.clusterings)
+                .map(|clustering| clustering.choice),
+        );
         if settings.runs_kmeans() {
             let planned = settings.first_ks();
-            choices
-                .extend(planned.iter().chain(&self.extra).filter(|&&k| k <= self.max_k()).map(|&k| Choice::KMeans(k)));
+            choices.extend(
+                planned
+                    .iter()
+                    .chain(&self.extra)
+                    .filter(|&&k| k <= self.max_k())
+                    .map(|&k| Choice::KMeans(k)),
+            );
         }
-        if choices.is_empty() { vec![Choice::KMeans(2)] } else { choices.into_iter().collect() }
+        if choices.is_empty() {
+            vec![Choice::KMeans(2)]
+        } else {
+            choices.into_iter().collect()
+        }
     }
 }
 
@@ -76,7 +89,10 @@ impl App {
         // One name for each labelling, so that their places are known before they are scored.
         let labels = &mut self.analysis.recipe.settings.labels;
         if let Ok(columns) = table.find_columns("--labels", labels) {
-            *labels = columns.into_iter().map(|column| table.columns[column].name.clone()).collect();
+            *labels = columns
+                .into_iter()
+                .map(|column| table.columns[column].name.clone())
+                .collect();
         }
         self.table = Some(table);
         self.resume_analysis();
@@ -84,20 +100,31 @@ impl App {
 
     /// Starts on whatever is missing, in place of any analysis under way.
     pub(super) fn resume_analysis(&mut self) {
-        let (Some(table), analysis) = (&self.table, &mut self.analysis) else { return };
-        (analysis.number, analysis.is_running, analysis.is_paused) = (analysis.number + 1, true, false);
-        let mut extra: Vec<usize> =
-            analysis.extra.iter().copied().filter(|_| analysis.recipe.settings.runs_kmeans()).collect();
+        let (Some(table), analysis) = (&self.table, &mut self.analysis) else {
+            return;
+        };
+        (analysis.number, analysis.is_running, analysis.is_paused) =
+            (analysis.number + 1, true, false);
+        let mut extra: Vec<usize> = analysis
+            .extra
+            .iter()
+            .copied()
+            .filter(|_| analysis.recipe.settings.runs_kmeans())
+            .collect();
         extra.sort_by_key(|&k| Choice::KMeans(k) != self.choice);
-        self.effects.push(Effect::Start(Job::Analyse(Box::new(job::Analysis {
-            number: analysis.number,
-            table: Arc::clone(table),
-            settings: analysis.recipe.settings.clone(),
-            scaling: analysis.recipe.scaling.clone(),
-            study: analysis.study.clone(),
-            clusterings: analysis.outcome.as_ref().map_or(Vec::new(), |outcome| outcome.clusterings.clone()),
-            extra,
-        }))));
+        self.effects
+            .push(Effect::Start(Job::Analyse(Box::new(job::Analysis {
+                number: analysis.number,
+                table: Arc::clone(table),
+                settings: analysis.recipe.settings.clone(),
+                scaling: analysis.recipe.scaling.clone(),
+                study: analysis.study.clone(),
+                clusterings: analysis
+                    .outcome
+                    .as_ref()
+                    .map_or(Vec::new(), |outcome| outcome.clusterings.clone()),
+                extra,
+            }))));
     }
 
     pub(super) fn pause_analysis(&mut self) {
@@ -148,7 +175,11 @@ impl App {
         let choices = self.analysis.choices();
         self.choice = match self.outcome() {
             Some(outcome) if !self.has_moved => outcome.best().choice,
-            _ => choices[choices.partition_point(|&choice| choice <= self.choice).saturating_sub(1)],
+            _ => {
+                choices[choices
+                    .partition_point(|&choice| choice <= self.choice)
+                    .saturating_sub(1)]
+            }
         };
     }
 
@@ -160,15 +191,25 @@ impl App {
             .and_then(|at| choices.get(at));
         let next = match (listed, self.choice) {
             (Some(&next), _) => next,
-            (None, Choice::KMeans(k)) if (2..=self.analysis.max_k()).contains(&k.saturating_add_signed(step)) => {
+            (None, Choice::KMeans(k))
+                if (2..=self.analysis.max_k()).contains(&k.saturating_add_signed(step)) =>
+            {
                 Choice::KMeans(k.saturating_add_signed(step))
             }
             (None, choice) => {
                 self.message = Some(match (choice, step > 0) {
-                    (Choice::KMeans(k), true) if k == MAX_K => format!("{MAX_K} is the limit for k."),
-                    (Choice::KMeans(k), true) => format!("There are only {k} distinct rows, so k stops here."),
-                    (Choice::KMeans(_), false) => "One cluster has no silhouette, so k starts at 2.".to_owned(),
-                    (Choice::Given(_), true) => "That is the last labelling. K adds k-means beside it.".to_owned(),
+                    (Choice::KMeans(k), true) if k == MAX_K => {
+                        format!("{MAX_K} is the limit for k.")
+                    }
+                    (Choice::KMeans(k), true) => {
+                        format!("There are only {k} distinct rows, so k stops here.")
+                    }
+                    (Choice::KMeans(_), false) => {
+                        "One cluster has no silhouette, so k starts at 2.".to_owned()
+                    }
+                    (Choice::Given(_), true) => {
+                        "That is the last labelling. K adds k-means beside it.".to_owned()
+                    }
                     (Choice::Given(_), false) => "That is the first labelling.".to_owned(),
                 });
                 return;
@@ -177,7 +218,9 @@ impl App {
         (self.came_from, self.choice, self.has_moved) = (Some(self.choice), next, true);
         if self.view == View::Columns {
             // Nothing else in this view shows k.
-            self.message = self.clustering().map(|clustering| format!("Now at {}.", clustering.title()));
+            self.message = self
+                .clustering()
+                .map(|clustering| format!("Now at {}.", clustering.title()));
         }
         if let (None, Choice::KMeans(k)) = (listed, next) {
             self.analysis.extra.insert(k);

@@ -28,11 +28,14 @@ impl Answers {
     }
 
     pub fn is_sorting(&self) -> bool {
-        self.0.iter().any(|(query, answer)| matches!(query, Query::Order(..)) && answer.is_none())
+        self.0
+            .iter()
+            .any(|(query, answer)| matches!(query, Query::Order(..)) && answer.is_none())
     }
 
     pub(super) fn forget_order(&mut self) {
-        self.0.retain(|(query, _)| !matches!(query, Query::Order(..)));
+        self.0
+            .retain(|(query, _)| !matches!(query, Query::Order(..)));
     }
 }
 
@@ -44,7 +47,10 @@ impl App {
                 (Query::Spot(_, of, points), Some(Answer::Spot(scores)))
                     if Arc::ptr_eq(&of.0, &clustering.identity) =>
                 {
-                    points.iter().position(|&other| other as usize == point).map(|at| scores[at])
+                    points
+                        .iter()
+                        .position(|&other| other as usize == point)
+                        .map(|at| scores[at])
                 }
                 _ => None,
             })
@@ -52,7 +58,9 @@ impl App {
     }
 
     pub(super) fn ask(&mut self, query: Query) {
-        self.answers.0.retain(|(other, _)| discriminant(other) != discriminant(&query));
+        self.answers
+            .0
+            .retain(|(other, _)| discriminant(other) != discriminant(&query));
         self.answers.0.push((query.clone(), None));
         self.effects.push(Effect::Start(Job::Ask(query)));
     }
@@ -69,7 +77,9 @@ impl App {
             };
             match (stays, answer) {
                 (true, answer) => self.answers.0.push((query, answer)),
-                (false, None) => self.effects.push(Effect::Stop(Lane::Query(discriminant(&query)))),
+                (false, None) => self
+                    .effects
+                    .push(Effect::Stop(Lane::Query(discriminant(&query)))),
                 (false, Some(_)) => {}
             }
         }
@@ -81,17 +91,32 @@ impl App {
     }
 
     fn wanted(&self) -> Vec<Query> {
-        let histograms =
-            self.table.clone().filter(|_| self.view == View::Columns).map(|table| Query::Histograms(Same(table)));
+        let histograms = self
+            .table
+            .clone()
+            .filter(|_| self.view == View::Columns)
+            .map(|table| Query::Histograms(Same(table)));
         let (Some((study, clustering)), Some(outcome)) = (self.shown(), self.outcome()) else {
             return histograms.into_iter().collect();
         };
-        let (study, identity) = (|| Same(Arc::clone(study)), || Same(Arc::clone(&clustering.identity)));
+        let (study, identity) = (
+            || Same(Arc::clone(study)),
+            || Same(Arc::clone(&clustering.identity)),
+        );
 
-        let before = outcome.clusterings.iter().rfind(|other| other.choice < self.choice);
-        let from =
-            self.came_from.and_then(|choice| outcome.find(choice)).or(before).filter(|from| from.choice != self.choice);
-        let map = self.layout().area_of(Pane::Map).map(|area| split_map(area).0.inner(Margin::new(1, 1)).as_size());
+        let before = outcome
+            .clusterings
+            .iter()
+            .rfind(|other| other.choice < self.choice);
+        let from = self
+            .came_from
+            .and_then(|choice| outcome.find(choice))
+            .or(before)
+            .filter(|from| from.choice != self.choice);
+        let map = self
+            .layout()
+            .area_of(Pane::Map)
+            .map(|area| split_map(area).0.inner(Margin::new(1, 1)).as_size());
         let projection = self.answers.0.iter().find_map(|asked| match asked {
             (Query::Projection(of), Some(Answer::Projection(projection))) if *of == study() => {
                 Some(Same(Arc::clone(projection)))
@@ -100,12 +125,16 @@ impl App {
         });
         let queries = [
             histograms,
-            (self.sort != Sort::Input).then(|| Query::Order(study(), clustering.clone(), self.sort)),
-            self.spot_points(clustering).map(|points| Query::Spot(study(), identity(), points)),
+            (self.sort != Sort::Input)
+                .then(|| Query::Order(study(), clustering.clone(), self.sort)),
+            self.spot_points(clustering)
+                .map(|points| Query::Spot(study(), identity(), points)),
             from.map(|from| Query::Change(Same(Arc::clone(&from.identity)), identity())),
             (self.view == View::Clusters).then(|| Query::Profiles(study(), clustering.clone())),
             map.map(|_| Query::Projection(study())),
-            projection.zip(map).map(|(projection, size)| Query::Raster(projection, clustering.clone(), size)),
+            projection
+                .zip(map)
+                .map(|(projection, size)| Query::Raster(projection, clustering.clone(), size)),
         ];
         queries.into_iter().flatten().collect()
     }
@@ -114,14 +143,22 @@ impl App {
     /// steps, so that most scrolling needs no new one.
     fn spot_points(&self, clustering: &Clustering) -> Option<Vec<u32>> {
         const STEP: usize = 16;
-        let study =
-            self.study().filter(|_| !clustering.scores.is_exact() && matches!(self.view, View::Rows | View::Map))?;
+        let study = self.study().filter(|_| {
+            !clustering.scores.is_exact() && matches!(self.view, View::Rows | View::Map)
+        })?;
         let visible = self.rows.visible();
         let first = visible.start / STEP * STEP;
         let places = first..study.table.rows().min(first + visible.len() + STEP);
         Some(
             places
-                .filter_map(|place| Some(clustering.locate(&study.features, self.row_at(place)).ok()?.0 as u32))
+                .filter_map(|place| {
+                    Some(
+                        clustering
+                            .locate(&study.features, self.row_at(place))
+                            .ok()?
+                            .0 as u32,
+                    )
+                })
                 .collect(),
         )
     }
@@ -129,7 +166,12 @@ impl App {
     pub(super) fn receive(&mut self, query: Query, answer: Answer) {
         // Keys may have changed what is wanted since the queries were last looked over.
         self.ask_for_what_shows();
-        let Some(at) = self.answers.0.iter().position(|(asked, answer)| *asked == query && answer.is_none()) else {
+        let Some(at) = self
+            .answers
+            .0
+            .iter()
+            .position(|(asked, answer)| *asked == query && answer.is_none())
+        else {
             return;
         };
         match &answer {
@@ -140,7 +182,9 @@ impl App {
                     self.show(View::Rows);
                 }
             }
-            Answer::Found(None) => self.message = Some(format!("No row has {}.", quoted(&self.search))),
+            Answer::Found(None) => {
+                self.message = Some(format!("No row has {}.", quoted(&self.search)))
+            }
             Answer::Command(command) => {
                 self.message = Some(format!("Copied: {command}"));
                 self.effects.push(Effect::Copy(command.clone()));

@@ -31,8 +31,10 @@ impl Cursor {
     fn fit(&mut self, length: usize, height: usize) {
         (self.length, self.height) = (length, height.max(1));
         self.at = self.at.min(length.saturating_sub(1));
-        self.top =
-            self.top.min(length.saturating_sub(self.height)).clamp(self.at.saturating_sub(self.height - 1), self.at);
+        self.top = self
+            .top
+            .min(length.saturating_sub(self.height))
+            .clamp(self.at.saturating_sub(self.height - 1), self.at);
     }
 }
 
@@ -44,7 +46,9 @@ pub enum Landing {
 
 impl App {
     pub fn row_at(&self, place: usize) -> usize {
-        self.order.as_ref().map_or(place, |order| order.rows[place] as usize)
+        self.order
+            .as_ref()
+            .map_or(place, |order| order.rows[place] as usize)
     }
 
     pub fn cursor_row(&self) -> usize {
@@ -57,11 +61,19 @@ impl App {
 
     pub(super) fn keep_cursors_in_view(&mut self) {
         let layout = self.layout();
-        let height = |pane| layout.area_of(pane).map_or(0, |area| view::list_height(self, pane, area));
-        let (rows, clusters, columns) =
-            (height(Pane::Data).max(height(Pane::Scores)), height(Pane::Clusters), height(Pane::Columns));
+        let height = |pane| {
+            layout
+                .area_of(pane)
+                .map_or(0, |area| view::list_height(self, pane, area))
+        };
+        let (rows, clusters, columns) = (
+            height(Pane::Data).max(height(Pane::Scores)),
+            height(Pane::Clusters),
+            height(Pane::Columns),
+        );
         if let Some(table) = &self.table {
-            self.rows.fit(table.rows(), if self.view == View::Rows { rows } else { 1 });
+            self.rows
+                .fit(table.rows(), if self.view == View::Rows { rows } else { 1 });
             self.columns.fit(table.columns.len(), columns);
             self.first_column = self.first_column.min(table.columns.len() - 1);
         }
@@ -80,7 +92,10 @@ impl App {
 
     pub(super) fn move_cursor(&mut self, step: isize) {
         let cursor = self.cursor();
-        cursor.at = cursor.at.saturating_add_signed(step).min(cursor.length.saturating_sub(1));
+        cursor.at = cursor
+            .at
+            .saturating_add_signed(step)
+            .min(cursor.length.saturating_sub(1));
     }
 
     pub(super) fn turn_page(&mut self, halves: isize) {
@@ -91,7 +106,10 @@ impl App {
     }
 
     pub(super) fn go_to_row(&mut self, row: usize) {
-        self.rows.at = self.order.as_ref().map_or(row, |order| order.places[row] as usize);
+        self.rows.at = self
+            .order
+            .as_ref()
+            .map_or(row, |order| order.places[row] as usize);
     }
 
     pub(super) fn sort_by(&mut self, sort: Sort, landing: Landing) {
@@ -110,8 +128,14 @@ impl App {
         self.order = order;
         match (self.landing.take(), self.clustering()) {
             (Some(Landing::Cluster(cluster)), Some(clustering)) => {
-                let before = clustering.look.order.iter().take_while(|&&other| other != cluster);
-                self.rows.at = before.map(|&other| clustering.partition().sizes()[other]).sum();
+                let before = clustering
+                    .look
+                    .order
+                    .iter()
+                    .take_while(|&&other| other != cluster);
+                self.rows.at = before
+                    .map(|&other| clustering.partition().sizes()[other])
+                    .sum();
                 self.rows.top = self.rows.at;
             }
             (None, _) if !watches_top => {
@@ -123,13 +147,17 @@ impl App {
     }
 
     pub(super) fn find_next(&mut self, backward: bool) {
-        let Some(table) = self.table.clone().filter(|_| !self.search.is_empty()) else { return };
+        let Some(table) = self.table.clone().filter(|_| !self.search.is_empty()) else {
+            return;
+        };
         if self.view == View::Columns {
             let wanted = self.search.to_lowercase();
             let mut places = places_after(self.columns.at, table.columns.len(), backward);
             match places.find(|&at| table.columns[at].name.to_lowercase().contains(&wanted)) {
                 Some(at) => self.columns.at = at,
-                None => self.message = Some(format!("No column's name has {}.", quoted(&self.search))),
+                None => {
+                    self.message = Some(format!("No column's name has {}.", quoted(&self.search)))
+                }
             }
         } else {
             let search = Search {

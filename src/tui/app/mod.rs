@@ -82,7 +82,10 @@ pub struct App {
 
 impl App {
     pub fn new(input: Input, settings: Settings, theme: Theme, size: Size) -> Self {
-        let analysis = Analysis::new(Recipe { settings, scaling: None });
+        let analysis = Analysis::new(Recipe {
+            settings,
+            scaling: None,
+        });
         Self {
             effects: vec![Effect::Start(Job::Load(input.clone()))],
             choice: analysis.choices()[0],
@@ -139,7 +142,10 @@ impl App {
 
     /// Whether any result is still to come.
     pub fn is_waiting(&self) -> bool {
-        self.table.is_none() || self.analysis.is_running || self.is_exporting || self.answers.is_waiting()
+        self.table.is_none()
+            || self.analysis.is_running
+            || self.is_exporting
+            || self.answers.is_waiting()
     }
 
     pub fn study(&self) -> Option<&Arc<Study>> {
@@ -161,17 +167,38 @@ impl App {
 
     pub fn layout(&self) -> Layout {
         let chart = (super::view::chart_width(self), self.chart_is_table);
-        Layout::new(&Wishes { size: self.size, view: self.view, focus: self.focus, zoomed: self.zoomed, chart })
+        Layout::new(&Wishes {
+            size: self.size,
+            view: self.view,
+            focus: self.focus,
+            zoomed: self.zoomed,
+            chart,
+        })
     }
 
     /// What stays in the terminal after quitting.
     pub fn farewell(&self) -> Vec<String> {
-        let Some(outcome) = self.outcome() else { return Vec::new() };
+        let Some(outcome) = self.outcome() else {
+            return Vec::new();
+        };
         let (study, chosen) = (&outcome.study, self.clustering().unwrap_or(outcome.best()));
         let mut lines = crate::report::facts::verdict(outcome);
-        let piped = if self.input.source == crate::settings::Source::Stdin { ", given the same input" } else { "" };
-        lines.push(format!("To get {} (mean s {}) again{piped}:", chosen.title(), chosen.scores.describe()));
-        lines.push(command::reproduce(&self.input, study, chosen, self.theme.ascii));
+        let piped = if self.input.source == crate::settings::Source::Stdin {
+            ", given the same input"
+        } else {
+            ""
+        };
+        lines.push(format!(
+            "To get {} (mean s {}) again{piped}:",
+            chosen.title(),
+            chosen.scores.describe()
+        ));
+        lines.push(command::reproduce(
+            &self.input,
+            study,
+            chosen,
+            self.theme.ascii,
+        ));
         lines
     }
 }

@@ -26,11 +26,19 @@ pub enum Prompt {
 impl App {
     pub(super) fn begin_export(&mut self) {
         match self.shown() {
-            _ if self.is_exporting => self.message = Some("An export is still running. Esc stops it.".to_owned()),
-            None => self.message = Some("There is nothing to export until this k is computed.".to_owned()),
+            _ if self.is_exporting => {
+                self.message = Some("An export is still running. Esc stops it.".to_owned())
+            }
+            None => {
+                self.message =
+                    Some("There is nothing to export until this k is computed.".to_owned())
+            }
             Some((study, clustering)) => {
                 let tidy = |name: &str| {
-                    name.chars().filter(|it| it.is_alphanumeric() || "-_".contains(*it)).take(40).collect::<String>()
+                    name.chars()
+                        .filter(|it| it.is_alphanumeric() || "-_".contains(*it))
+                        .take(40)
+                        .collect::<String>()
                 };
                 let stem = tidy(study.table.name.split('.').next().unwrap_or_default());
                 self.prompt = Some(Prompt::Export {
@@ -49,24 +57,49 @@ impl App {
                 None
             }
             (Prompt::Replace(destination, _), _) => {
-                self.message = Some(format!("{} is left as it was.", destination.path().display()));
+                self.message = Some(format!(
+                    "{} is left as it was.",
+                    destination.path().display()
+                ));
                 None
             }
             (Prompt::Search(text), Key::Plain(KeyCode::Enter)) => {
-                self.search = if text.is_empty() { std::mem::take(&mut self.search) } else { text };
+                self.search = if text.is_empty() {
+                    std::mem::take(&mut self.search)
+                } else {
+                    text
+                };
                 self.find_next(false);
                 None
             }
             (Prompt::Search(text), _) => Some(Prompt::Search(edited(text, key))),
             (Prompt::Export { typed, suggestion }, Key::Plain(KeyCode::Enter)) => {
-                let named = self.name_export(if typed.is_empty() { &suggestion } else { typed.trim() });
-                named.inspect_err(|error| self.message = Some(error.to_string())).ok().flatten()
+                let named = self.name_export(if typed.is_empty() {
+                    &suggestion
+                } else {
+                    typed.trim()
+                });
+                named
+                    .inspect_err(|error| self.message = Some(error.to_string()))
+                    .ok()
+                    .flatten()
             }
-            (Prompt::Export { typed, suggestion }, Key::Plain(KeyCode::Tab)) => Some(match typed.is_empty() {
-                true => Prompt::Export { typed, suggestion: with_next_extension(&suggestion) },
-                false => Prompt::Export { typed: with_next_extension(&typed), suggestion },
+            (Prompt::Export { typed, suggestion }, Key::Plain(KeyCode::Tab)) => {
+                Some(match typed.is_empty() {
+                    true => Prompt::Export {
+                        typed,
+                        suggestion: with_next_extension(&suggestion),
+                    },
+                    false => Prompt::Export {
+                        typed: with_next_extension(&typed),
+                        suggestion,
+                    },
+                })
+            }
+            (Prompt::Export { typed, suggestion }, _) => Some(Prompt::Export {
+                typed: edited(typed, key),
+                suggestion,
             }),
-            (Prompt::Export { typed, suggestion }, _) => Some(Prompt::Export { typed: edited(typed, key), suggestion }),
         };
     }
 
@@ -76,9 +109,15 @@ impl App {
             .strip_prefix("~/")
             .zip(std::env::home_dir())
             .map_or(PathBuf::from(name), |(rest, home)| home.join(rest));
-        let unknown = || Error::Usage(format!("cannot write {name}: the name must end in .csv, .json, .svg or .txt"));
-        let (format, destination) =
-            (Format::of_path(&path).ok_or_else(unknown)?, Destination::new(&path, &self.input)?);
+        let unknown = || {
+            Error::Usage(format!(
+                "cannot write {name}: the name must end in .csv, .json, .svg or .txt"
+            ))
+        };
+        let (format, destination) = (
+            Format::of_path(&path).ok_or_else(unknown)?,
+            Destination::new(&path, &self.input)?,
+        );
         if path.symlink_metadata().is_ok() {
             return Ok(Some(Prompt::Replace(destination, format)));
         }
@@ -87,14 +126,25 @@ impl App {
     }
 
     fn export(&mut self, destination: Destination, format: Format) {
-        let Some((outcome, chosen)) = self.outcome().cloned().zip(self.clustering().cloned()) else { return };
-        let export = Export { outcome, chosen, format, destination };
+        let Some((outcome, chosen)) = self.outcome().cloned().zip(self.clustering().cloned())
+        else {
+            return;
+        };
+        let export = Export {
+            outcome,
+            chosen,
+            format,
+            destination,
+        };
         if export.needs_scoring() {
             // Both would want every core for the same distances.
             self.pause_analysis();
         }
         self.is_exporting = true;
-        self.message = Some(format!("Writing {}… Esc stops it.", export.destination.path().display()));
+        self.message = Some(format!(
+            "Writing {}… Esc stops it.",
+            export.destination.path().display()
+        ));
         self.effects.push(Effect::Start(Job::Export(export)));
     }
 
@@ -125,10 +175,16 @@ fn edited(mut text: String, key: Key) -> String {
 }
 
 fn with_next_extension(name: &str) -> String {
-    let present =
-        EXTENSIONS.iter().position(|&known| Path::new(name).extension().is_some_and(|extension| extension == known));
+    let present = EXTENSIONS.iter().position(|&known| {
+        Path::new(name)
+            .extension()
+            .is_some_and(|extension| extension == known)
+    });
     match present {
-        Some(at) => Path::new(name).with_extension(EXTENSIONS[(at + 1) % EXTENSIONS.len()]).display().to_string(),
+        Some(at) => Path::new(name)
+            .with_extension(EXTENSIONS[(at + 1) % EXTENSIONS.len()])
+            .display()
+            .to_string(),
         None => format!("{name}.{}", EXTENSIONS[0]),
     }
 }

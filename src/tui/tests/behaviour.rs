@@ -10,7 +10,12 @@ const THREE_GROUPS: &str = "x\n0\n1\n2\n10\n11\n12\n20\n21\n22\n";
 
 #[test]
 fn it_lands_on_the_best_k_unless_the_user_has_moved() {
-    assert_eq!(Rig::new(THREE_GROUPS, Settings::default(), (80, 24)).app.choice, Choice::KMeans(3));
+    assert_eq!(
+        Rig::new(THREE_GROUPS, Settings::default(), (80, 24))
+            .app
+            .choice,
+        Choice::KMeans(3)
+    );
     let mut rig = Rig::unstarted(THREE_GROUPS, Settings::default(), (80, 24));
     "→→→".chars().for_each(|key| rig.tap(key));
     rig.settle();
@@ -21,11 +26,15 @@ fn it_lands_on_the_best_k_unless_the_user_has_moved() {
 #[test]
 fn arrows_step_k_past_the_range_but_not_past_the_distinct_rows() {
     let mut rig = Rig::new(THREE_GROUPS, with_ks([4, 7]), (80, 24));
-    let steps = ["↑", "→", "→", "→", "↓←←←←←"].map(|keys| (rig.press(keys), rig.app.clustering().unwrap().k()));
+    let steps = ["↑", "→", "→", "→", "↓←←←←←"]
+        .map(|keys| (rig.press(keys), rig.app.clustering().unwrap().k()));
     assert_eq!(steps.each_ref().map(|step| step.1), [7, 8, 9, 9, 2]);
     assert_shows(&steps[3].0, "only 9 distinct rows");
     rig.press("\t\t↓");
-    assert_eq!((rig.app.choice, rig.app.cursor_row()), (Choice::KMeans(2), 1));
+    assert_eq!(
+        (rig.app.choice, rig.app.cursor_row()),
+        (Choice::KMeans(2), 1)
+    );
 }
 
 #[test]
@@ -39,7 +48,10 @@ fn stepping_to_a_computed_k_starts_no_analysis() {
 #[test]
 fn sorting_searching_and_scrolling() {
     let mut rig = penguins();
-    assert_shows(&rig.press("→→ss"), "Row 224: s = (b − a) / max(a, b) = (1.075 − 1.143) / 1.143 = -0.059");
+    assert_shows(
+        &rig.press("→→ss"),
+        "Row 224: s = (b − a) / max(a, b) = (1.075 − 1.143) / 1.143 = -0.059",
+    );
     assert_shows(&rig.press("G"), "is left out: missing values");
     assert_shows(&rig.press("s/CHINSTRAP\n"), "Row 277:");
     assert_shows(&rig.press("N"), "Row 344:");
@@ -47,7 +59,12 @@ fn sorting_searching_and_scrolling() {
     assert_shows(&rig.press("llllll"), "year");
     rig.press("2↓↓\n");
     assert_eq!(
-        rig.app.clustering().unwrap().locate(&rig.app.study().unwrap().features, rig.app.cursor_row()).unwrap().1,
+        rig.app
+            .clustering()
+            .unwrap()
+            .locate(&rig.app.study().unwrap().features, rig.app.cursor_row())
+            .unwrap()
+            .1,
         2
     );
 }
@@ -56,7 +73,10 @@ fn sorting_searching_and_scrolling() {
 fn scaling_changes_only_on_request_or_with_the_features() {
     let mut rig = penguins();
     assert_shows(&rig.press("mmm"), "z-scored · cosine");
-    assert_shows(&rig.press("mi"), "344 rows · 4 features · z-scored · euclidean");
+    assert_shows(
+        &rig.press("mi"),
+        "344 rows · 4 features · z-scored · euclidean",
+    );
     assert_shows(&rig.press("4jjjjj "), "3 features · unscaled");
     assert_shows(&rig.press("c"), "3 features · z-scored");
     assert_shows(&rig.press("uu"), "4 features · z-scored");
@@ -64,7 +84,11 @@ fn scaling_changes_only_on_request_or_with_the_features() {
 
 #[test]
 fn leaving_out_recomputes_and_undo_restores() {
-    let mut rig = Rig::new(&format!("{THREE_GROUPS}1000\n"), Settings::default(), (100, 30));
+    let mut rig = Rig::new(
+        &format!("{THREE_GROUPS}1000\n"),
+        Settings::default(),
+        (100, 30),
+    );
     let before = rig.screen();
     assert_shows(&before, "wins by splitting off row 10");
     assert_shows(&rig.press("Gx"), "Best k is 3");
@@ -97,32 +121,56 @@ fn an_export_asks_before_replacing_and_never_takes_the_input() {
     rig.press("n");
     assert_eq!(std::fs::read_to_string(&out).unwrap(), "mine");
     assert_shows(&rig.press(&format!("e{}\ny", out.display())), "Saved");
-    assert!(std::fs::read_to_string(&out).unwrap().contains("\"best_k\": 2"));
-    assert_shows(&rig.press(&format!("e{}\n", data.display())), "it is the input file");
+    assert!(
+        std::fs::read_to_string(&out)
+            .unwrap()
+            .contains("\"best_k\": 2")
+    );
+    assert_shows(
+        &rig.press(&format!("e{}\n", data.display())),
+        "it is the input file",
+    );
 }
 
 #[test]
 fn quitting_waits_for_an_export() {
     let mut rig = penguins();
     let out = rig.folder.path().join("rows.csv");
-    format!("e{}\nq", out.display()).chars().for_each(|key| rig.tap(key));
+    format!("e{}\nq", out.display())
+        .chars()
+        .for_each(|key| rig.tap(key));
     let jobs = rig.take_jobs();
     assert!(rig.effects.is_empty());
-    jobs.into_iter().flat_map(results).for_each(|event| rig.app.update(event));
+    jobs.into_iter()
+        .flat_map(results)
+        .for_each(|event| rig.app.update(event));
     rig.settle();
     assert!(out.exists() && matches!(rig.effects[..], [Effect::Exit(Ok(0))]));
 }
 
 #[test]
 fn an_estimate_is_marked_and_the_rows_in_view_are_exact_ahead_of_it() {
-    let mut rig = Rig::unstarted(&to_csv(&blobs(30_001, 2, 2, 5.0, 1)), with_ks([2]), (120, 36));
-    rig.take_jobs().into_iter().flat_map(results).for_each(|event| rig.app.update(event));
+    let mut rig = Rig::unstarted(
+        &to_csv(&blobs(30_001, 2, 2, 5.0, 1)),
+        with_ks([2]),
+        (120, 36),
+    );
+    rig.take_jobs()
+        .into_iter()
+        .flat_map(results)
+        .for_each(|event| rig.app.update(event));
     let mut events = rig.take_jobs().into_iter().flat_map(results);
     while rig.app.outcome().is_none() {
         rig.app.update(events.next().unwrap());
     }
     rig.settle();
-    let scores = |screen: &str| screen.lines().skip_while(|line| !line.contains("Scores")).take(13).collect::<String>();
+    let scores = |screen: &str| {
+        screen
+            .lines()
+            .skip_while(|line| !line.contains("Scores"))
+            .take(13)
+            .collect::<String>()
+    };
     let early = rig.screen();
     assert_shows(&early, "· mean ≈");
     events.for_each(|event| rig.app.update(event));
@@ -135,5 +183,7 @@ fn an_estimate_is_marked_and_the_rows_in_view_are_exact_ahead_of_it() {
 fn a_first_analysis_that_fails_ends_the_explorer_with_its_error() {
     let rig = Rig::new("x,y\n2,3\n2,3\n", Settings::default(), (80, 24));
 
-    assert!(matches!(&rig.effects[..], [Effect::Exit(Err(error))] if error.to_string().contains("identical")));
+    assert!(
+        matches!(&rig.effects[..], [Effect::Exit(Err(error))] if error.to_string().contains("identical"))
+    );
 }

@@ -16,7 +16,12 @@ fn crash_in_another_thread() {
     let mut screen = Screen::open(&sender).unwrap();
     workers::spawn(&sender, |_| panic!("on purpose"));
     let mut rig = Rig::unstarted(crate::testing::PENGUINS, Settings::default(), (80, 24));
-    _ = crate::tui::run(&mut rig.app, &mut screen, &mut Workers::new(sender, 1), &events);
+    _ = crate::tui::run(
+        &mut rig.app,
+        &mut screen,
+        &mut Workers::new(sender, 1),
+        &events,
+    );
 }
 
 #[test]
@@ -32,7 +37,11 @@ fn a_panic_in_any_thread_restores_the_terminal() {
     let mut child = pair.slave.spawn_command(command).unwrap();
     drop(pair.slave);
     let mut output = Vec::new();
-    _ = pair.master.try_clone_reader().unwrap().read_to_end(&mut output);
+    _ = pair
+        .master
+        .try_clone_reader()
+        .unwrap()
+        .read_to_end(&mut output);
 
     assert!(!child.wait().unwrap().success());
     let output = String::from_utf8_lossy(&output);

@@ -19,7 +19,10 @@ use super::theme::Theme;
 use crate::progress::Progress;
 use crate::settings::{Input, ReadOptions, Settings, Source};
 
-const COLOR: Theme = Theme { color: true, ascii: false };
+const COLOR: Theme = Theme {
+    color: true,
+    ascii: false,
+};
 
 struct Rig {
     app: App,
@@ -34,8 +37,16 @@ impl Rig {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("data.csv");
         std::fs::write(&path, text).unwrap();
-        let input = Input { source: Source::File(path), attach: None, options: ReadOptions::default() };
-        Self { app: App::new(input, settings, COLOR, Size { width, height }), effects: Vec::new(), folder }
+        let input = Input {
+            source: Source::File(path),
+            attach: None,
+            options: ReadOptions::default(),
+        };
+        Self {
+            app: App::new(input, settings, COLOR, Size { width, height }),
+            effects: Vec::new(),
+            folder,
+        }
     }
 
     fn new(text: &str, settings: Settings, size: (u16, u16)) -> Self {
@@ -57,7 +68,9 @@ impl Rig {
 
     fn settle(&mut self) {
         while let Some(jobs) = Some(self.take_jobs()).filter(|jobs| !jobs.is_empty()) {
-            jobs.into_iter().flat_map(results).for_each(|event| self.app.update(event));
+            jobs.into_iter()
+                .flat_map(results)
+                .for_each(|event| self.app.update(event));
         }
     }
 
@@ -72,7 +85,10 @@ impl Rig {
             ('\n', KeyCode::Enter),
             ('\x1b', KeyCode::Esc),
         ];
-        let code = special.iter().find(|special| special.0 == key).map_or(KeyCode::Char(key), |special| special.1);
+        let code = special
+            .iter()
+            .find(|special| special.0 == key)
+            .map_or(KeyCode::Char(key), |special| special.1);
         self.app.update(Event::Key(KeyEvent::from(code)));
     }
 
@@ -103,13 +119,19 @@ impl Rig {
             }
             line.trim_end().to_owned() + "\n"
         };
-        buffer.content.chunks(usize::from(buffer.area.width).max(1)).map(line).collect()
+        buffer
+            .content
+            .chunks(usize::from(buffer.area.width).max(1))
+            .map(line)
+            .collect()
     }
 }
 
 fn results(job: Job) -> Vec<Event> {
     let events = RefCell::new(Vec::new());
-    job.run(&Progress::default(), &|event| events.borrow_mut().push(event));
+    job.run(&Progress::default(), &|event| {
+        events.borrow_mut().push(event)
+    });
     events.into_inner()
 }
 

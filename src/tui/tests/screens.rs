@@ -30,19 +30,36 @@ fn larger_and_smaller_screens() {
     assert_snapshot!("large", penguins((140, 40)).press("→"));
     assert_snapshot!("small", penguins((50, 14)).screen());
     assert_snapshot!("labels_against_kmeans", penguins((120, 36)).press("4\n"));
-    assert_snapshot!("five_points", Rig::new(FIVE_POINTS, with_labels("k2,k3,k4,k5"), (100, 28)).press("←jjj"));
-    assert_snapshot!("before_reading", Rig::unstarted(PENGUINS, Settings::default(), (80, 24)).screen());
+    assert_snapshot!(
+        "five_points",
+        Rig::new(FIVE_POINTS, with_labels("k2,k3,k4,k5"), (100, 28)).press("←jjj")
+    );
+    assert_snapshot!(
+        "before_reading",
+        Rig::unstarted(PENGUINS, Settings::default(), (80, 24)).screen()
+    );
 }
 
 #[test]
 fn ascii_and_no_colour_lose_nothing_but_looks() {
     let mut rig = penguins((80, 24));
-    rig.app.theme = Theme { color: false, ascii: true };
+    rig.app.theme = Theme {
+        color: false,
+        ascii: true,
+    };
     assert_snapshot!("ascii", rig.press("→→"));
     for keys in ["2", "3", "4", "?", "v"] {
         let screen = rig.press(keys);
-        assert!(screen.is_ascii() && screen.matches('?').count() <= 2, "{screen}");
-        assert!(rig.buffer().content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
+        assert!(
+            screen.is_ascii() && screen.matches('?').count() <= 2,
+            "{screen}"
+        );
+        assert!(
+            rig.buffer()
+                .content
+                .iter()
+                .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset))
+        );
     }
 }
 
@@ -58,20 +75,45 @@ fn wide_and_control_characters_line_up_as_text() {
 
 #[test]
 fn thirty_clusters_all_get_a_band_and_a_mark_of_their_own() {
-    let rig = Rig::new(&to_csv(&blobs(600, 2, 30, 40.0, 1)), with_ks([30]), (120, 36));
+    let rig = Rig::new(
+        &to_csv(&blobs(600, 2, 30, 40.0, 1)),
+        with_ks([30]),
+        (120, 36),
+    );
     assert!(!rig.screen().contains("clusters fit here"));
-    let marks =
-        rig.app.clustering().unwrap().look.colors.iter().map(|&color| (COLOR.cluster(color), COLOR.shape(color)));
+    let marks = rig
+        .app
+        .clustering()
+        .unwrap()
+        .look
+        .colors
+        .iter()
+        .map(|&color| (COLOR.cluster(color), COLOR.shape(color)));
     assert_eq!(marks.collect::<std::collections::HashSet<_>>().len(), 30);
 }
 
 #[test]
 fn one_negative_row_in_thousands_and_a_tiny_cluster_show_in_the_plot() {
-    let rows: String =
-        (0..3000).map(|row| format!("{}.{row},{}\n", row % 2 * 10, if row == 1 { 0 } else { row % 2 })).collect();
-    let screen = Rig::new(&format!("x,g\n{rows}99,tiny\n99.5,tiny\n"), with_labels("g"), (80, 24)).press("\tz");
+    let rows: String = (0..3000)
+        .map(|row| {
+            format!(
+                "{}.{row},{}\n",
+                row % 2 * 10,
+                if row == 1 { 0 } else { row % 2 }
+            )
+        })
+        .collect();
+    let screen = Rig::new(
+        &format!("x,g\n{rows}99,tiny\n99.5,tiny\n"),
+        with_labels("g"),
+        (80, 24),
+    )
+    .press("\tz");
     let lines: Vec<&str> = screen.lines().collect();
-    let zero = lines.iter().position(|line| line.contains("0 ▲") || line.contains("0 ─")).unwrap();
+    let zero = lines
+        .iter()
+        .position(|line| line.contains("0 ▲") || line.contains("0 ─"))
+        .unwrap();
     assert_eq!(lines[zero + 1].matches('█').count(), 1, "{screen}");
     assert!(lines[zero - 1].ends_with(" █│"), "{screen}");
 }

@@ -25,11 +25,19 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn new(buffer: &'a mut Buffer, theme: Theme) -> Self {
-        Self { area: buffer.area, buffer, theme }
+        Self {
+            area: buffer.area,
+            buffer,
+            theme,
+        }
     }
 
     pub fn part(&mut self, area: Rect) -> Canvas<'_> {
-        Canvas { area: area.intersection(self.area), buffer: self.buffer, theme: self.theme }
+        Canvas {
+            area: area.intersection(self.area),
+            buffer: self.buffer,
+            theme: self.theme,
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -47,12 +55,26 @@ impl<'a> Canvas<'a> {
         }
         let room = self.width() - x;
         let (left, top) = (self.area.x + x as u16, self.area.y + y as u16);
-        let end = self.buffer.set_stringn(left, top, clip(text, room), room, Style::reset().patch(style)).0;
+        let end = self
+            .buffer
+            .set_stringn(
+                left,
+                top,
+                clip(text, room),
+                room,
+                Style::reset().patch(style),
+            )
+            .0;
         usize::from(end - self.area.x)
     }
 
     pub fn put_right(&mut self, y: usize, text: &str, style: Style) {
-        self.put(self.width().saturating_sub(visible(text).width()), y, text, style);
+        self.put(
+            self.width().saturating_sub(visible(text).width()),
+            y,
+            text,
+            style,
+        );
     }
 
     /// Writes a grid from the top line and column `x`, with its headings in bold.
@@ -66,14 +88,26 @@ impl<'a> Canvas<'a> {
     pub fn mark_cursor(&mut self, y: usize, focused: bool) {
         if y < self.height() {
             self.put(0, y, ">", BOLD);
-            let line = Rect { y: self.area.y + y as u16, height: 1, ..self.area };
-            self.buffer.set_style(line, if focused { CURSOR.fg(ratatui::style::Color::Reset) } else { BOLD });
+            let line = Rect {
+                y: self.area.y + y as u16,
+                height: 1,
+                ..self.area
+            };
+            self.buffer.set_style(
+                line,
+                if focused {
+                    CURSOR.fg(ratatui::style::Color::Reset)
+                } else {
+                    BOLD
+                },
+            );
         }
     }
 
     /// A bar of `share` of the `height` lines that end at line `bottom`. Any share above 0 shows.
     pub fn bar(&mut self, x: usize, bottom: usize, height: usize, share: f64, style: Style) {
-        let eighths = ((share * 8.0 * height as f64).round() as usize).max(usize::from(share > 0.0));
+        let eighths =
+            ((share * 8.0 * height as f64).round() as usize).max(usize::from(share > 0.0));
         for step in 0..eighths.div_ceil(8).min(height).min(bottom + 1) {
             self.put(x, bottom - step, RISING[(eighths - 8 * step).min(8)], style);
         }
@@ -81,13 +115,34 @@ impl<'a> Canvas<'a> {
 
     /// Draws a border with a title and a remark along the bottom, and returns the inside.
     pub fn pane(&mut self, title: &str, remark: &str, focused: bool) -> Canvas<'_> {
-        let edge = if focused { self.theme.accent() } else { self.theme.faint() };
-        Block::bordered().border_type(BorderType::Rounded).border_style(edge).render(self.area, self.buffer);
+        let edge = if focused {
+            self.theme.accent()
+        } else {
+            self.theme.faint()
+        };
+        Block::bordered()
+            .border_type(BorderType::Rounded)
+            .border_style(edge)
+            .render(self.area, self.buffer);
         let room = self.width().saturating_sub(4);
         if !remark.is_empty() {
-            self.put(1, self.height().saturating_sub(1), &format!(" {} ", clip(remark, room)), PLAIN);
+            self.put(
+                1,
+                self.height().saturating_sub(1),
+                &format!(" {} ", clip(remark, room)),
+                PLAIN,
+            );
         }
-        self.put(1, 0, &format!(" {} ", clip(title, room)), if focused { edge.bold().reversed() } else { BOLD });
+        self.put(
+            1,
+            0,
+            &format!(" {} ", clip(title, room)),
+            if focused {
+                edge.bold().reversed()
+            } else {
+                BOLD
+            },
+        );
         self.part(self.area.inner(Margin::new(1, 1)))
     }
 

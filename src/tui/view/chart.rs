@@ -13,7 +13,10 @@ const GIVEN_SLOT: usize = 9;
 /// The width of pane that shows everything.
 pub fn wanted_width(app: &App) -> u16 {
     let choices = app.analysis.choices();
-    let given = choices.iter().filter(|choice| matches!(choice, Choice::Given(_))).count();
+    let given = choices
+        .iter()
+        .filter(|choice| matches!(choice, Choice::Given(_)))
+        .count();
     let slot = if app.size.width >= 110 { 4 } else { 3 };
     let width = match app.chart_is_table {
         true => 68 + if given > 0 { 12 } else { 0 },
@@ -23,8 +26,14 @@ pub fn wanted_width(app: &App) -> u16 {
 }
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
-    let is_estimate = app.outcome().is_some_and(|outcome| outcome.clusterings.iter().any(|it| !it.scores.is_exact()));
-    let title = if is_estimate { "Mean s by k ≈" } else { "Mean s by k" };
+    let is_estimate = app
+        .outcome()
+        .is_some_and(|outcome| outcome.clusterings.iter().any(|it| !it.scores.is_exact()));
+    let title = if is_estimate {
+        "Mean s by k ≈"
+    } else {
+        "Mean s by k"
+    };
     let mut canvas = canvas.pane(title, "", focused);
     match app.outcome() {
         Some(outcome) if app.chart_is_table => table(app, outcome, focused, &mut canvas),
@@ -34,11 +43,20 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 
 fn table(app: &App, outcome: &Outcome, focused: bool, canvas: &mut Canvas<'_>) {
     let lines = facts::by_k(outcome).lines();
-    let (at, room) =
-        (outcome.clusterings.partition_point(|it| it.choice < app.choice), canvas.height().saturating_sub(1));
+    let (at, room) = (
+        outcome
+            .clusterings
+            .partition_point(|it| it.choice < app.choice),
+        canvas.height().saturating_sub(1),
+    );
     let first = window(at, lines.len() - 1, room);
     canvas.put(2, 0, &lines[0], BOLD);
-    lines[1..].iter().skip(first).take(room).enumerate().for_each(|(y, line)| _ = canvas.put(2, y + 1, line, PLAIN));
+    lines[1..]
+        .iter()
+        .skip(first)
+        .take(room)
+        .enumerate()
+        .for_each(|(y, line)| _ = canvas.put(2, y + 1, line, PLAIN));
     if app.clustering().is_some() {
         canvas.mark_cursor(at - first + 1, focused);
     }
@@ -48,7 +66,14 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
     let (theme, choices) = (canvas.theme, app.analysis.choices());
     let label = |choice: Choice| match choice {
         Choice::KMeans(k) => k.to_string(),
-        Choice::Given(at) => app.analysis.recipe.settings.labels.get(at).cloned().unwrap_or_default(),
+        Choice::Given(at) => app
+            .analysis
+            .recipe
+            .settings
+            .labels
+            .get(at)
+            .cloned()
+            .unwrap_or_default(),
     };
     let room = canvas.width().saturating_sub(AXIS);
     let digits = choices
@@ -57,11 +82,21 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
         .map(|&choice| label(choice).len())
         .max()
         .unwrap_or(0);
-    let given = choices.iter().filter(|choice| matches!(choice, Choice::Given(_))).count();
+    let given = choices
+        .iter()
+        .filter(|choice| matches!(choice, Choice::Given(_)))
+        .count();
     let spare = room.saturating_sub(GIVEN_SLOT * given) / (choices.len() - given).max(1);
     let slot = spare.clamp(digits.max(2) + 1, 8);
-    let given_slot = ((room + 1).saturating_sub(slot * (choices.len() - given)) / given.max(1)).clamp(5, 14);
-    let slot_of = |choice: &Choice| if matches!(choice, Choice::Given(_)) { given_slot } else { slot };
+    let given_slot =
+        ((room + 1).saturating_sub(slot * (choices.len() - given)) / given.max(1)).clamp(5, 14);
+    let slot_of = |choice: &Choice| {
+        if matches!(choice, Choice::Given(_)) {
+            given_slot
+        } else {
+            slot
+        }
+    };
 
     // Back from two past the chosen bar, as far as fits.
     let at = choices.partition_point(|&choice| choice < app.choice);
@@ -69,10 +104,14 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
         *used += slot_of(choice);
         Some(*used)
     });
-    let first = (choices.len().min(at + 3) - ends.take_while(|&used| used <= room + 1).count()).min(at);
+    let first =
+        (choices.len().min(at + 3) - ends.take_while(|&used| used <= room + 1).count()).min(at);
 
     let height = canvas.height().saturating_sub(2);
-    let means = outcome.iter().flat_map(|outcome| &outcome.clusterings).map(|it| it.scores.mean);
+    let means = outcome
+        .iter()
+        .flat_map(|outcome| &outcome.clusterings)
+        .map(|it| it.scores.mean);
     let top = (means.fold(0.05, f64::max) * 10.0).ceil() / 10.0;
     // Values go above the bars where there is room for them.
     let headroom = usize::from((slot >= 4 || given == choices.len()) && height >= 8);
@@ -81,24 +120,45 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
         canvas.put(2, height - 1, "0", theme.faint());
     }
     let mut x = AXIS;
-    canvas.put(AXIS - 2, height + 1, if first > 0 { "‹" } else { "" }, theme.faint());
+    canvas.put(
+        AXIS - 2,
+        height + 1,
+        if first > 0 { "‹" } else { "" },
+        theme.faint(),
+    );
     for &choice in &choices[first..] {
         let width = slot_of(&choice) - 1;
         if x + width > canvas.width() {
             canvas.put_right(height + 1, "›", theme.faint());
             break;
         }
-        let (is_chosen, is_best) =
-            (choice == app.choice, outcome.is_some_and(|outcome| outcome.best().choice == choice));
-        let style = if is_chosen { theme.accent() } else { theme.faint() };
-        match outcome.and_then(|outcome| outcome.find(choice)).map(|clustering| clustering.scores.mean) {
+        let (is_chosen, is_best) = (
+            choice == app.choice,
+            outcome.is_some_and(|outcome| outcome.best().choice == choice),
+        );
+        let style = if is_chosen {
+            theme.accent()
+        } else {
+            theme.faint()
+        };
+        match outcome
+            .and_then(|outcome| outcome.find(choice))
+            .map(|clustering| clustering.scores.mean)
+        {
             Some(mean) if mean >= 0.0 && height > 0 => {
                 let (tall, share) = (height - headroom, mean / top);
                 (x..x + width).for_each(|x| canvas.bar(x, height - 1, tall, share, style));
                 if headroom > 0 {
-                    let value = if mean < 0.995 { format!("{mean:.2}").replacen("0.", ".", 1) } else { "1".to_owned() };
-                    let above =
-                        (height - 1).saturating_sub(((share * 8.0 * tall as f64).round() as usize).div_ceil(8).max(1));
+                    let value = if mean < 0.995 {
+                        format!("{mean:.2}").replacen("0.", ".", 1)
+                    } else {
+                        "1".to_owned()
+                    };
+                    let above = (height - 1).saturating_sub(
+                        ((share * 8.0 * tall as f64).round() as usize)
+                            .div_ceil(8)
+                            .max(1),
+                    );
                     canvas.put(
                         x + width.saturating_sub(3) / 2,
                         above,
@@ -107,17 +167,42 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
                     );
                 }
             }
-            other => _ = canvas.put(x, height.saturating_sub(1), if other.is_some() { "<0" } else { "…" }, style),
+            other => {
+                _ = canvas.put(
+                    x,
+                    height.saturating_sub(1),
+                    if other.is_some() { "<0" } else { "…" },
+                    style,
+                )
+            }
         }
         let name = clip(&label(choice), width);
         let centre = |text: &str| {
-            pad(&format!("{text}{}", " ".repeat(width.saturating_sub(text.chars().count()) / 2)), width, Align::Right)
+            pad(
+                &format!(
+                    "{text}{}",
+                    " ".repeat(width.saturating_sub(text.chars().count()) / 2)
+                ),
+                width,
+                Align::Right,
+            )
         };
-        canvas.put(x, height, &centre(&name), if is_chosen { style.bold() } else { PLAIN });
+        canvas.put(
+            x,
+            height,
+            &centre(&name),
+            if is_chosen { style.bold() } else { PLAIN },
+        );
         canvas.put(
             x,
             height + 1,
-            &centre(&[if is_best { "★" } else { "" }, if is_chosen { "▲" } else { "" }].concat()),
+            &centre(
+                &[
+                    if is_best { "★" } else { "" },
+                    if is_chosen { "▲" } else { "" },
+                ]
+                .concat(),
+            ),
             if is_best { theme.warning() } else { style },
         );
         x += width + 1;

@@ -12,20 +12,40 @@ use crate::words::{clip, count, measure, percent};
 
 /// The list, and the profile under it.
 pub fn split(app: &App, area: Rect) -> (Rect, Rect) {
-    let wanted = app.clustering().map_or(0, |clustering| clustering.k().min(1000) as u16) + 3;
-    cut_top(area, if area.height < 14 || app.zoomed { area.height } else { wanted.min(area.height * 2 / 5 + 1) })
+    let wanted = app
+        .clustering()
+        .map_or(0, |clustering| clustering.k().min(1000) as u16)
+        + 3;
+    cut_top(
+        area,
+        if area.height < 14 || app.zoomed {
+            area.height
+        } else {
+            wanted.min(area.height * 2 / 5 + 1)
+        },
+    )
 }
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some((study, clustering)) = app.shown() else {
-        return canvas.pane("Clusters", "", focused).placeholder("computing…");
+        return canvas
+            .pane("Clusters", "", focused)
+            .placeholder("computing…");
     };
-    let profiles = app
-        .answers
-        .find(|answer| if let Answer::Profiles(profiles) = answer { Some(profiles.as_slice()) } else { None });
+    let profiles = app.answers.find(|answer| {
+        if let Answer::Profiles(profiles) = answer {
+            Some(profiles.as_slice())
+        } else {
+            None
+        }
+    });
     let (top, bottom) = split(app, canvas.area);
     let shown = &clustering.look.order[app.clusters.visible()];
-    let list_width = if clustering.comparison.is_some() { (top.width / 2).max(48) } else { top.width };
+    let list_width = if clustering.comparison.is_some() {
+        (top.width / 2).max(48)
+    } else {
+        top.width
+    };
     let (list_area, cross_area) = cut_left(top, list_width);
 
     let mut list = canvas.part(list_area);
@@ -35,11 +55,18 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         String::new()
     };
     let mut list = list.pane(
-        &format!("Clusters, {} · mean {}", clustering.title(), clustering.scores.describe()),
+        &format!(
+            "Clusters, {} · mean {}",
+            clustering.title(),
+            clustering.scores.describe()
+        ),
         &place,
         focused,
     );
-    list.put_grid(3, &facts::clusters(study, clustering, profiles.unwrap_or_default(), shown));
+    list.put_grid(
+        3,
+        &facts::clusters(study, clustering, profiles.unwrap_or_default(), shown),
+    );
     for (y, &cluster) in shown.iter().enumerate() {
         let color = clustering.look.colors[cluster];
         list.put(1, y + 1, list.theme.shape(color), list.theme.cluster(color));
@@ -47,15 +74,29 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     list.mark_cursor(app.clusters.line(), focused);
 
     if let Some(comparison) = &clustering.comparison {
-        let grid = facts::cross_table(clustering, comparison, shown, usize::from(cross_area.width) / 3);
+        let grid = facts::cross_table(
+            clustering,
+            comparison,
+            shown,
+            usize::from(cross_area.width) / 3,
+        );
         let remark = format!("adjusted Rand index {:.3}", comparison.adjusted_rand);
-        canvas.part(cross_area).pane("Against k-means", &remark, false).put_grid(1, &grid);
+        canvas
+            .part(cross_area)
+            .pane("Against k-means", &remark, false)
+            .put_grid(1, &grid);
     }
-    let Some(cluster) = app.cursor_cluster() else { return };
+    let Some(cluster) = app.cursor_cluster() else {
+        return;
+    };
     let mut bottom = canvas.part(bottom);
     let score = &clustering.scores.clusters[cluster];
-    let [name, leans] = [cluster, score.leans_toward.0].map(|cluster| clip(&clustering.cluster_names[cluster], 20));
-    let (size, mark) = (count(clustering.partition().sizes()[cluster], "row"), clustering.scores.mark());
+    let [name, leans] =
+        [cluster, score.leans_toward.0].map(|cluster| clip(&clustering.cluster_names[cluster], 20));
+    let (size, mark) = (
+        count(clustering.partition().sizes()[cluster], "row"),
+        clustering.scores.mark(),
+    );
     let title = format!(
         "Cluster {name} · {size} · {mark}{} negative · {mark}{} lean to {leans}",
         percent(score.negative_share),
@@ -65,10 +106,26 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     match profiles {
         None => inside.placeholder("computing…"),
         Some(profiles) => {
-            let most = if facts::has_telling_text(study) { 38 } else { 62 };
+            let most = if facts::has_telling_text(study) {
+                38
+            } else {
+                62
+            };
             let (left, right) = cut_left(inside.area, (inside.area.width * 11 / 20).min(most));
-            centre(study, &profiles[cluster], &mut inside.part(Rect { width: left.width.saturating_sub(1), ..left }));
-            examples(study, clustering, &profiles[cluster], &mut inside.part(right));
+            centre(
+                study,
+                &profiles[cluster],
+                &mut inside.part(Rect {
+                    width: left.width.saturating_sub(1),
+                    ..left
+                }),
+            );
+            examples(
+                study,
+                clustering,
+                &profiles[cluster],
+                &mut inside.part(right),
+            );
         }
     }
 }
@@ -80,7 +137,10 @@ fn centre(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
     let row = |&(feature, sds): &(usize, f64)| {
         let all = study.features.spreads[feature].mean;
         vec![
-            name(study.features.columns[feature], canvas.width().saturating_sub(26).max(8)),
+            name(
+                study.features.columns[feature],
+                canvas.width().saturating_sub(26).max(8),
+            ),
             measure(profile.center[feature]),
             measure(all),
             format!("{:+.1}", (sds * 10.0).round() / 10.0 + 0.0),
@@ -88,7 +148,11 @@ fn centre(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
     };
     let grid = Grid::new(
         ["<feature", "centre", "all", "SDs"],
-        profile.traits.iter().take(canvas.height().saturating_sub(make_up + 1)).map(row),
+        profile
+            .traits
+            .iter()
+            .take(canvas.height().saturating_sub(make_up + 1))
+            .map(row),
     );
     canvas.put_grid(1, &grid);
     let first = (grid.rows.len() + 2).min(canvas.height() - make_up);
@@ -101,7 +165,10 @@ fn centre(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
 fn examples(study: &Study, clustering: &Clustering, profile: &Profile, canvas: &mut Canvas<'_>) {
     let each = (canvas.height() / 2).saturating_sub(1);
     let mut y = 0;
-    for (heading, points) in [("most typical rows", &profile.typical), ("most doubtful rows", &profile.doubtful)] {
+    for (heading, points) in [
+        ("most typical rows", &profile.typical),
+        ("most doubtful rows", &profile.doubtful),
+    ] {
         canvas.put(0, y, if points.is_empty() { "" } else { heading }, BOLD);
         y += 1;
         for &point in points.iter().take(each) {
@@ -115,7 +182,11 @@ fn examples(study: &Study, clustering: &Clustering, profile: &Profile, canvas: &
                 x,
                 y,
                 &format!("{}{s:5.2} ", clustering.scores.mark()),
-                if s < 0.0 { canvas.theme.warning() } else { PLAIN },
+                if s < 0.0 {
+                    canvas.theme.warning()
+                } else {
+                    PLAIN
+                },
             );
             canvas.put(x + 1, y, &caption.unwrap_or_else(values), PLAIN);
             y += 1;

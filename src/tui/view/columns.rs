@@ -11,34 +11,65 @@ use crate::tui::query::{Answer, BINS};
 use crate::words::{clip, thousands};
 
 fn reading(app: &App, area: Rect) -> Vec<String> {
-    let sentences = app.study().map(|study| facts::reading(study).join(" ")).unwrap_or_default();
+    let sentences = app
+        .study()
+        .map(|study| facts::reading(study).join(" "))
+        .unwrap_or_default();
     wrap(&sentences, usize::from(area.width.saturating_sub(4)))
 }
 
 /// How the file was read, and the list under it.
 pub fn split(app: &App, area: Rect) -> (Rect, Rect) {
     let wanted = reading(app, area).len().min(100) as u16 + 2;
-    cut_top(area, if area.height < 10 || app.zoomed { 0 } else { wanted.min(area.height * 2 / 5) })
+    cut_top(
+        area,
+        if area.height < 10 || app.zoomed {
+            0
+        } else {
+            wanted.min(area.height * 2 / 5)
+        },
+    )
 }
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
-    let Some(study) = app.study() else { return canvas.pane("Columns", "", focused).placeholder("preparing…") };
+    let Some(study) = app.study() else {
+        return canvas
+            .pane("Columns", "", focused)
+            .placeholder("preparing…");
+    };
     let ((top, bottom), lines) = (split(app, canvas.area), reading(app, canvas.area));
     let mut top = canvas.part(top);
-    let remark = if lines.len() + 2 > top.height() { "v shows the rest" } else { "" };
+    let remark = if lines.len() + 2 > top.height() {
+        "v shows the rest"
+    } else {
+        ""
+    };
     let mut top = top.pane("How it was read", remark, false);
-    lines.iter().enumerate().for_each(|(y, line)| _ = top.put(1, y, line, PLAIN));
+    lines
+        .iter()
+        .enumerate()
+        .for_each(|(y, line)| _ = top.put(1, y, line, PLAIN));
 
     let mut bottom = canvas.part(bottom);
-    let place = format!("{} of {}", thousands(app.columns.at + 1), thousands(study.table.columns.len()));
+    let place = format!(
+        "{} of {}",
+        thousands(app.columns.at + 1),
+        thousands(study.table.columns.len())
+    );
     let mut list = bottom.pane("Columns", &place, focused);
-    let histograms =
-        app.answers.find(|answer| if let Answer::Histograms(histograms) = answer { Some(histograms) } else { None });
+    let histograms = app.answers.find(|answer| {
+        if let Answer::Histograms(histograms) = answer {
+            Some(histograms)
+        } else {
+            None
+        }
+    });
     let row = |at: usize| {
         let mut cells = facts::column_cells(study, at).to_vec();
         cells[0] = clip(&cells[0], (list.width().saturating_sub(62)).clamp(8, 28));
-        let bins =
-            histograms.and_then(|histograms| histograms.get(at)).filter(|_| study.table.columns[at].tally.is_numeric());
+        let bins = histograms
+            .and_then(|histograms| histograms.get(at))
+            .filter(|_| study.table.columns[at].tally.is_numeric());
         cells.insert(4, bins.map_or(" ".repeat(BINS), sparkline));
         cells
     };
@@ -54,9 +85,22 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             1,
             y,
             if is_feature { "[x]" } else { "[ ]" },
-            if is_feature { list.theme.accent() } else { list.theme.faint() },
+            if is_feature {
+                list.theme.accent()
+            } else {
+                list.theme.faint()
+            },
         );
-        list.put(5, y, line, if is_feature { PLAIN } else { list.theme.faint() });
+        list.put(
+            5,
+            y,
+            line,
+            if is_feature {
+                PLAIN
+            } else {
+                list.theme.faint()
+            },
+        );
     }
     list.mark_cursor(app.columns.line(), focused);
 }
@@ -64,5 +108,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 fn sparkline(bins: &[u32; BINS]) -> String {
     let most = bins.iter().copied().max().unwrap_or(0).max(1);
     // Seven eighths at most, so that the lines do not run together.
-    bins.iter().map(|&count| RISING[(7 * u64::from(count)).div_ceil(most.into()) as usize]).collect()
+    bins.iter()
+        .map(|&count| RISING[(7 * u64::from(count)).div_ceil(most.into()) as usize])
+        .collect()
 }

@@ -45,7 +45,11 @@ pub fn draw(app: &App, status: Option<&Status>, buffer: &mut Buffer) {
     }
     if app.theme.ascii {
         // A wide character's second cell holds a space, so one stand-in keeps the columns in line.
-        for cell in buffer.content.iter_mut().filter(|cell| !cell.symbol().is_ascii()) {
+        for cell in buffer
+            .content
+            .iter_mut()
+            .filter(|cell| !cell.symbol().is_ascii())
+        {
             cell.set_char(words::ascii(cell.symbol()).chars().next().unwrap_or('?'));
         }
     }

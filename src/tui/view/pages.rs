@@ -24,31 +24,65 @@ struct Line {
     rest: String,
 }
 
-fn section(heading: &str, paragraphs: impl IntoIterator<Item = impl AsRef<str>>, width: usize) -> Vec<Line> {
-    let lines = paragraphs.into_iter().flat_map(|paragraph| wrap(paragraph.as_ref(), width));
-    let lines = lines.map(|rest| Line { lead: String::new(), rest });
-    [Line { lead: heading.to_owned(), rest: String::new() }].into_iter().chain(lines).chain([Line::default()]).collect()
+fn section(
+    heading: &str,
+    paragraphs: impl IntoIterator<Item = impl AsRef<str>>,
+    width: usize,
+) -> Vec<Line> {
+    let lines = paragraphs
+        .into_iter()
+        .flat_map(|paragraph| wrap(paragraph.as_ref(), width));
+    let lines = lines.map(|rest| Line {
+        lead: String::new(),
+        rest,
+    });
+    [Line {
+        lead: heading.to_owned(),
+        rest: String::new(),
+    }]
+    .into_iter()
+    .chain(lines)
+    .chain([Line::default()])
+    .collect()
 }
 
 /// The page's columns.
 fn content(app: &App, page: Page, area: Rect) -> Vec<Vec<Line>> {
     let width = usize::from(area.width.saturating_sub(4));
     if page == Page::Verdict {
-        let verdict = app.outcome().map_or(vec!["Not there yet.".to_owned()], facts::verdict);
-        let reading = app.study().map(|study| facts::reading(study)).unwrap_or_default();
+        let verdict = app
+            .outcome()
+            .map_or(vec!["Not there yet.".to_owned()], facts::verdict);
+        let reading = app
+            .study()
+            .map(|study| facts::reading(study))
+            .unwrap_or_default();
         return vec![
-            [section("The verdict", verdict, width), section("How the file was read", reading, width)].concat(),
+            [
+                section("The verdict", verdict, width),
+                section("How the file was read", reading, width),
+            ]
+            .concat(),
         ];
     }
     let mut keys = Vec::new();
     for (heading, bindings) in SECTIONS {
-        keys.push(Line { lead: heading.to_owned(), rest: String::new() });
+        keys.push(Line {
+            lead: heading.to_owned(),
+            rest: String::new(),
+        });
         keys.extend(bindings.iter().map(|binding| Line {
             lead: format!(" {}", pad(binding.label, 10, Align::Left)),
             rest: binding.help.to_owned(),
         }));
     }
-    let reading = |width| section("How to read the plot", READING.iter().flat_map(|paragraph| ["", paragraph]), width);
+    let reading = |width| {
+        section(
+            "How to read the plot",
+            READING.iter().flat_map(|paragraph| ["", paragraph]),
+            width,
+        )
+    };
     match width.saturating_sub(KEYS_WIDTH) {
         beside @ 28.. => vec![keys, reading(beside.min(80))],
         _ => vec![[keys, vec![Line::default()], reading(width)].concat()],
@@ -61,14 +95,23 @@ pub fn overflow(app: &App, page: Page, area: Rect) -> usize {
 }
 
 fn lines_past(columns: &[Vec<Line>], area: Rect) -> usize {
-    columns.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(area.height.saturating_sub(2).into())
+    columns
+        .iter()
+        .map(Vec::len)
+        .max()
+        .unwrap_or(0)
+        .saturating_sub(area.height.saturating_sub(2).into())
 }
 
 pub fn draw(app: &App, page: Page, top: usize, canvas: &mut Canvas<'_>) {
     let columns = content(app, page, canvas.area);
     let overflow = lines_past(&columns, canvas.area);
     let mut canvas = canvas.pane(
-        if page == Page::Help { "Help" } else { "Verdict" },
+        if page == Page::Help {
+            "Help"
+        } else {
+            "Verdict"
+        },
         if top < overflow { "↓ more" } else { "" },
         true,
     );
@@ -78,7 +121,11 @@ pub fn draw(app: &App, page: Page, top: usize, canvas: &mut Canvas<'_>) {
                 1 + at * KEYS_WIDTH,
                 y,
                 &line.lead,
-                if line.rest.is_empty() { BOLD } else { canvas.theme.accent() },
+                if line.rest.is_empty() {
+                    BOLD
+                } else {
+                    canvas.theme.accent()
+                },
             );
             canvas.put(x, y, &line.rest, PLAIN);
         }

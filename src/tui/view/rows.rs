@@ -15,31 +15,56 @@ const WIDEST_NUMBER: usize = 11;
 const WIDEST_HEADING: usize = 18;
 
 pub fn draw_data(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
-    let Some(table) = &app.table else { return canvas.pane("Data", "", focused).placeholder("reading…") };
-    let mark = app.clustering().map_or("", |clustering| clustering.scores.mark());
+    let Some(table) = &app.table else {
+        return canvas.pane("Data", "", focused).placeholder("reading…");
+    };
+    let mark = app
+        .clustering()
+        .map_or("", |clustering| clustering.scores.mark());
     let title = match app.sort {
         Sort::Input => "Data".to_owned(),
         _ if app.answers.is_sorting() || app.clustering().is_none() => "Data, sorting…".to_owned(),
         Sort::Cluster => format!("Data, {mark}by cluster"),
         Sort::Worst => format!("Data, {mark}worst first"),
     };
-    let place = format!("{} of {}", thousands(app.rows.at + 1), thousands(table.rows()));
+    let place = format!(
+        "{} of {}",
+        thousands(app.rows.at + 1),
+        thousands(table.rows())
+    );
     let mut canvas = canvas.pane(&title, &place, focused);
-    let (theme, rows): (_, Vec<usize>) = (canvas.theme, app.rows.visible().map(|place| app.row_at(place)).collect());
+    let (theme, rows): (_, Vec<usize>) = (
+        canvas.theme,
+        app.rows.visible().map(|place| app.row_at(place)).collect(),
+    );
 
     let number_width = table.rows().to_string().len().max(3);
     canvas.put(1, 0, &pad("row", number_width, Align::Right), theme.faint());
     for (y, row) in rows.iter().enumerate() {
-        canvas.put(1, y + 1, &pad(&(row + 1).to_string(), number_width, Align::Right), theme.faint());
+        canvas.put(
+            1,
+            y + 1,
+            &pad(&(row + 1).to_string(), number_width, Align::Right),
+            theme.faint(),
+        );
     }
     // Attached columns come first: they are what tells the rows of a matrix apart.
     let own = table.numbers.ncols();
-    let columns: Vec<usize> =
-        (own..table.columns.len()).chain(0..own).skip(app.first_column).take(canvas.width() / 2 + 1).collect();
-    let cells: Vec<Vec<String>> = rows.iter().map(|&row| cells_of(table, row, &columns)).collect();
+    let columns: Vec<usize> = (own..table.columns.len())
+        .chain(0..own)
+        .skip(app.first_column)
+        .take(canvas.width() / 2 + 1)
+        .collect();
+    let cells: Vec<Vec<String>> = rows
+        .iter()
+        .map(|&row| cells_of(table, row, &columns))
+        .collect();
     let mut x = number_width + 2;
     for (at, &column) in columns.iter().enumerate() {
-        let (name, is_numeric) = (&table.columns[column].name, table.columns[column].tally.is_numeric());
+        let (name, is_numeric) = (
+            &table.columns[column].name,
+            table.columns[column].tally.is_numeric(),
+        );
         let widest = cells
             .iter()
             .map(|row| row[at].width())
@@ -53,13 +78,35 @@ pub fn draw_data(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             canvas.put_right(0, "›", theme.accent());
             break;
         }
-        let (width, align) = (wanted.min(room), if is_numeric { Align::Right } else { Align::Left });
-        let is_feature = app.study().is_some_and(|study| study.features.roles[column].role == Role::Feature);
-        canvas.put(x, 0, &pad(name, width, align), if is_feature { BOLD } else { theme.faint() });
-        cells.iter().enumerate().for_each(|(y, row)| _ = canvas.put(x, y + 1, &pad(&row[at], width, align), PLAIN));
+        let (width, align) = (
+            wanted.min(room),
+            if is_numeric {
+                Align::Right
+            } else {
+                Align::Left
+            },
+        );
+        let is_feature = app
+            .study()
+            .is_some_and(|study| study.features.roles[column].role == Role::Feature);
+        canvas.put(
+            x,
+            0,
+            &pad(name, width, align),
+            if is_feature { BOLD } else { theme.faint() },
+        );
+        cells
+            .iter()
+            .enumerate()
+            .for_each(|(y, row)| _ = canvas.put(x, y + 1, &pad(&row[at], width, align), PLAIN));
         x += width + if canvas.width() > 60 { 2 } else { 1 };
     }
-    canvas.put(0, 0, if app.first_column > 0 { "‹" } else { "" }, theme.accent());
+    canvas.put(
+        0,
+        0,
+        if app.first_column > 0 { "‹" } else { "" },
+        theme.accent(),
+    );
     mark_cursor(app, &mut canvas);
 }
 
@@ -84,7 +131,10 @@ pub fn cells_of(table: &Table, row: usize, columns: &[usize]) -> Vec<String> {
 }
 
 fn mark_cursor(app: &App, canvas: &mut Canvas<'_>) {
-    canvas.mark_cursor(app.rows.line(), matches!(app.focus, Pane::Data | Pane::Scores));
+    canvas.mark_cursor(
+        app.rows.line(),
+        matches!(app.focus, Pane::Data | Pane::Scores),
+    );
 }
 
 pub fn draw_scores(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
@@ -97,7 +147,12 @@ pub fn draw_scores(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let color = |cluster: usize| theme.cluster(clustering.look.colors[cluster]);
     let put_cells = |canvas: &mut Canvas<'_>, y: usize, cells: &[&str], styles: [_; 5]| {
         let put = |x, ((cell, width), style): ((&&str, usize), _)| {
-            canvas.put(x, y, &pad(&clip(cell, width.max(9) - 1), width, Align::Right), style)
+            canvas.put(
+                x,
+                y,
+                &pad(&clip(cell, width.max(9) - 1), width, Align::Right),
+                style,
+            )
         };
         cells.iter().zip(WIDTHS).zip(styles).fold(1, put)
     };
@@ -107,7 +162,14 @@ pub fn draw_scores(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             .locate(&study.features, app.row_at(place))
             .map(|(point, cluster)| (cluster, app.score_of(clustering, point)))
         {
-            Err(left_out) => _ = canvas.put(2, y, &format!("left out: {}", left_out.reason()), theme.faint()),
+            Err(left_out) => {
+                _ = canvas.put(
+                    2,
+                    y,
+                    &format!("left out: {}", left_out.reason()),
+                    theme.faint(),
+                )
+            }
             Ok((cluster, None)) => {
                 _ = put_cells(
                     &mut canvas,
@@ -118,19 +180,33 @@ pub fn draw_scores(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             }
             Ok((cluster, Some(score))) => {
                 let cells = facts::score_cells(clustering, cluster, score);
-                let s_style = if score.s() < 0.0 { theme.warning().bold() } else { PLAIN };
+                let s_style = if score.s() < 0.0 {
+                    theme.warning().bold()
+                } else {
+                    PLAIN
+                };
                 let end = put_cells(
                     &mut canvas,
                     y,
                     &cells.each_ref().map(String::as_str),
-                    [color(cluster).bold(), PLAIN, PLAIN, s_style, color(score.neighbor())],
+                    [
+                        color(cluster).bold(),
+                        PLAIN,
+                        PLAIN,
+                        s_style,
+                        color(score.neighbor()),
+                    ],
                 );
                 let room = canvas.width().saturating_sub(end + 3);
                 let length = (score.s().abs() * room as f64).round() as usize;
                 canvas.put(
                     end + 2,
                     y,
-                    &if score.s() < 0.0 { "×".repeat(length.max(1).min(room)) } else { "▄".repeat(length) },
+                    &if score.s() < 0.0 {
+                        "×".repeat(length.max(1).min(room))
+                    } else {
+                        "▄".repeat(length)
+                    },
                     color(cluster),
                 );
             }
