@@ -4,10 +4,10 @@ use std::hash::Hash;
 
 use ndarray::{ArcArray2, ArrayView2};
 
-use crate::distance::Space;
 use crate::error::{Error, refuse};
-use crate::features::{self, Features, Spread};
+use crate::geometry::Space;
 use crate::partition::{Grouping, Partition};
+use crate::prepare::{self, Features, Spread};
 use crate::progress::Progress;
 use crate::score::{RowScore, Scorer};
 use crate::settings::{MAX_K, Metric, ReadOptions, Settings};
@@ -78,7 +78,8 @@ pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usiz
     if !(2..=most).contains(&k) {
         refuse!("k must be from 2 to {most} for these rows");
     }
-    let grouping = crate::kmeans::cluster(&space, &[k], seed, &Progress::default())?.swap_remove(0);
+    let grouping =
+        crate::methods::kmeans::cluster(&space, &[k], seed, &Progress::default())?.swap_remove(0);
     Ok(grouping
         .partition
         .assigned()
@@ -102,7 +103,7 @@ fn checked_space(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Space, Err
     if rows.is_empty() || !rows.iter().all(|value| value.is_finite()) {
         refuse!("the matrix must have rows and columns, and only finite values");
     }
-    features::check_range(&Spread::of_columns(rows), |column| {
+    prepare::check_range(&Spread::of_columns(rows), |column| {
         format!("column {column}")
     })?;
     let mut matrix = rows.as_standard_layout().to_shared();
@@ -114,7 +115,7 @@ fn checked_space(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Space, Err
         {
             refuse!("row {row} is all zero, so it has no cosine distance");
         }
-        features::to_unit_length(&mut matrix);
+        prepare::to_unit_length(&mut matrix);
     }
     Ok(Space::new(matrix))
 }

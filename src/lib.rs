@@ -24,12 +24,12 @@ mod words;
 
 mod table;
 
-mod distance;
+mod geometry;
 mod partition;
 
-mod features;
+mod prepare;
 
-mod kmeans;
+mod methods;
 mod score;
 
 mod analysis;

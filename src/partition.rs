@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use ndarray::Array2;
 
-use crate::distance::Space;
+use crate::geometry::Space;
 
 /// Rows in clusters that are numbered from 0 in the order of their first rows.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,10 +3,10 @@
 use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use super::gaps;
-use crate::distance::Space;
 use crate::error::Result;
-use crate::features::Features;
-use crate::kmeans;
+use crate::geometry::Space;
+use crate::methods::kmeans;
+use crate::prepare::Features;
 use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::settings::{Metric, Scale, Settings};

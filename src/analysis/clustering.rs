@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::overlap::{Comparison, Look};
-use crate::features::{Features, LeftOut};
 use crate::partition::{Grouping, Partition};
+use crate::prepare::{Features, LeftOut};
 use crate::score::Scores;
 
 /// Which clustering is meant. Given ones sort before those of k-means.

@@ -8,8 +8,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::distance::{Space, squared_distance};
-use crate::kmeans::stream;
+use crate::geometry::{Space, squared_distance};
+use crate::methods::kmeans::stream;
 use crate::partition::Partition;
 
 pub const FEWEST_ROWS: usize = 30;

@@ -2,7 +2,7 @@
 
 use super::overlap::overlaps;
 use super::{Clustering, Study};
-use crate::features::{Labelling, Role};
+use crate::prepare::{Labelling, Role};
 use crate::settings::Noise;
 
 const MOST_TRAITS: usize = 12;

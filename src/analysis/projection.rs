@@ -5,8 +5,8 @@ use rand::RngExt;
 
 use super::Study;
 use crate::error::Result;
-use crate::features::Spread;
-use crate::kmeans::stream;
+use crate::methods::kmeans::stream;
+use crate::prepare::Spread;
 use crate::progress::Progress;
 use crate::words::percent;
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::auto_scale::Scaling;
-use crate::distance::Space;
 use crate::error::{Error, Result, refuse};
-use crate::features::{self, Features, Spread};
+use crate::geometry::Space;
+use crate::prepare::{self, Features, Spread};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::settings::{MAX_K, Metric, Settings};
@@ -34,7 +34,7 @@ impl Study {
     ) -> Result<Self> {
         progress.begin("Preparing", 4);
         let (mut features, mut matrix) = Features::select(&table, &settings)?;
-        features::check_range(&features.spreads, |at| {
+        prepare::check_range(&features.spreads, |at| {
             quoted(&table.columns[features.columns[at]].name)
         })?;
         progress.advance(1)?;
@@ -42,10 +42,10 @@ impl Study {
             || Scaling::choose(&table, &features, matrix.view(), &settings, progress),
             Ok,
         )?;
-        features::rescale(&mut matrix, &features.spreads, scaling.applied);
+        prepare::rescale(&mut matrix, &features.spreads, scaling.applied);
         if settings.metric == Metric::Cosine {
             features.drop_zero_rows(&table, &mut matrix)?;
-            features::to_unit_length(&mut matrix);
+            prepare::to_unit_length(&mut matrix);
         }
         progress.advance(1)?;
         let variances: Vec<f64> = Spread::of_columns(matrix.view())

@@ -6,7 +6,7 @@ use std::io::Write as _;
 use std::os::unix::ffi::OsStrExt;
 
 use crate::analysis::{Identity, Study};
-use crate::features::{Role, assign_roles};
+use crate::prepare::{Role, assign_roles};
 use crate::settings::{Input, Metric, Missing, Noise, Settings, Source, name_of};
 use crate::words::is_control;
 

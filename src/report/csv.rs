@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::analysis::{Clustering, Study};
-use crate::features::RESULT_COLUMNS;
+use crate::prepare::RESULT_COLUMNS;
 use crate::progress::Progress;
 use crate::table::{Table, number};
 

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::{Clustering, Comparison, Outcome, Profile, Study};
-use crate::features::Role;
+use crate::prepare::Role;
 use crate::progress::Status;
 use crate::score::RowScore;
 use crate::settings::{Scale, name_of};

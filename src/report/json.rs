@@ -41,7 +41,7 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
 
 fn input(study: &Study) -> Value {
     let table = &study.table;
-    let column = |(at, assignment): (usize, &crate::features::Assignment)| {
+    let column = |(at, assignment): (usize, &crate::prepare::Assignment)| {
         let tally = table.columns[at].tally;
         json!({
             "name": table.columns[at].name,

@@ -2,7 +2,7 @@
 
 use super::facts::{self, Grid};
 use crate::analysis::{Clustering, Outcome, Study, profiles};
-use crate::features::Role;
+use crate::prepare::Role;
 use crate::words::{list, quoted, thousands, visible};
 
 /// Up to this many rows, every row's working is shown for every k.

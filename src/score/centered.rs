@@ -5,8 +5,8 @@ use fearless_simd::{Simd, SimdBase, dispatch};
 use rayon::prelude::*;
 
 use super::RowScore;
-use crate::distance::{Real, Space, for_each_squared, pack};
 use crate::error::Result;
+use crate::geometry::{Real, Space, for_each_squared, pack};
 use crate::partition::Grouping;
 use crate::progress::Progress;
 

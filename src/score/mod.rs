@@ -20,8 +20,8 @@ mod tile;
 
 use rayon::prelude::*;
 
-use crate::distance::Space;
 use crate::error::Result;
+use crate::geometry::Space;
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use crate::settings::Metric;

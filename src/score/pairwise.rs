@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::runs::{BLOCK, Runs};
 use super::tile::{LANES, Strip, Sums, floor_for};
 use super::{RowScore, precise};
-use crate::distance::{Space, pack};
 use crate::error::Result;
+use crate::geometry::{Space, pack};
 use crate::partition::Partition;
 use crate::progress::Progress;
 

@@ -5,8 +5,8 @@ use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f64x8};
 use rayon::prelude::*;
 
 use super::RowScore;
-use crate::distance::{Real, Repeats, Space, for_each_squared, pack};
 use crate::error::Result;
+use crate::geometry::{Real, Repeats, Space, for_each_squared, pack};
 use crate::partition::Partition;
 use crate::progress::Progress;
 

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{RowScore, Scorer, Scores, centered, pairwise};
 use crate::error::Result;
-use crate::kmeans::stream;
+use crate::methods::kmeans::stream;
 use crate::partition::{Grouping, Partition};
 
 const FROM_EACH_CLUSTER: usize = 50;

@@ -7,8 +7,8 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::RowScore;
-use crate::distance::Space;
 use crate::error::Result;
+use crate::geometry::Space;
 use crate::partition::Partition;
 use crate::progress::Progress;
 

@@ -26,7 +26,7 @@ fn group(space: &Space, labels: &Labels) -> Grouping {
 fn exact(rows: &Array2<f64>, labellings: &[Labels], metric: Metric, level: Level) -> Vec<Scores> {
     let mut matrix = rows.to_shared();
     if metric == Metric::Cosine {
-        crate::features::to_unit_length(&mut matrix);
+        crate::prepare::to_unit_length(&mut matrix);
     }
     let mut space = Space::new(matrix);
     space.level = level;

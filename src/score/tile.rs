@@ -7,7 +7,7 @@
 use fearless_simd::{Simd, SimdBase, SimdFloat, SimdWiden, f32x4, f32x16, f64x8};
 
 use super::runs::{BLOCK, Block};
-use crate::distance::{Real, for_each_squared};
+use crate::geometry::{Real, for_each_squared};
 
 pub const LANES: usize = <f32 as Real>::LANES;
 

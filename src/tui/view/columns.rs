@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::canvas::{BOLD, Canvas, PLAIN, RISING, wrap};
-use crate::features::Role;
+use crate::prepare::Role;
 use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
 use crate::tui::layout::cut_top;

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{BOLD, Canvas, PLAIN};
-use crate::features::Role;
+use crate::prepare::Role;
 use crate::report::facts;
 use crate::table::Table;
 use crate::tui::app::App;

@@ -15,8 +15,8 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use crate::distance::{Points, Real, Space};
 use crate::error::Result;
+use crate::geometry::{Points, Real, Space};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use fit::{Data, Fit};

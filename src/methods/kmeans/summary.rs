@@ -7,8 +7,8 @@ use rand::{Rng, RngExt};
 
 use super::assign::Nearest;
 use super::fit::{Data, Totals};
-use crate::distance::{Points, Real};
 use crate::error::Result;
+use crate::geometry::{Points, Real};
 
 const ROUNDS: usize = 4;
 

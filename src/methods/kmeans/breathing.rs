@@ -5,8 +5,8 @@ use rand::{Rng, RngExt};
 
 use super::SEARCH_TOLERANCE;
 use super::fit::Fit;
-use crate::distance::{Real, squared_distance};
 use crate::error::Result;
+use crate::geometry::{Real, squared_distance};
 
 const MAX_BREATHS: usize = 40;
 

@@ -4,8 +4,8 @@ use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch};
 use rayon::prelude::*;
 
 use super::fit::Data;
-use crate::distance::{Real, for_each_squared};
 use crate::error::Result;
+use crate::geometry::{Real, for_each_squared};
 
 /// Multiply-adds in one piece of parallel work.
 const PIECE: usize = 1 << 21;

@@ -3,8 +3,8 @@
 use fearless_simd::Level;
 
 use super::assign::Nearest;
-use crate::distance::{Points, Real, squared_distance};
 use crate::error::Result;
+use crate::geometry::{Points, Real, squared_distance};
 use crate::progress::Progress;
 
 const MAX_LLOYD_STEPS: usize = 300;

@@ -4,8 +4,8 @@ use fearless_simd::{Simd, SimdBase, dispatch};
 use rand::{Rng, RngExt};
 
 use super::fit::Data;
-use crate::distance::{Real, for_each_squared};
 use crate::error::Result;
+use crate::geometry::{Real, for_each_squared};
 
 /// Each centre is the best of a few points, drawn by their squared distance to the centres so far.
 pub fn greedy_centers<T: Real>(data: Data<'_, T>, k: usize, rng: &mut impl Rng) -> Result<Vec<T>> {

@@ -1,0 +1,3 @@
+//! Ways to cluster the rows.
+
+pub mod kmeans;
