@@ -19,6 +19,7 @@
 mod error;
 
 mod progress;
+mod random;
 mod settings;
 mod words;
 

@@ -9,8 +9,8 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::geometry::{Space, squared_distance};
-use crate::methods::kmeans::stream;
 use crate::partition::Partition;
+use crate::random::Stream;
 
 pub const FEWEST_ROWS: usize = 30;
 const MOST_ROWS: usize = 2000;
@@ -20,7 +20,7 @@ pub fn sample(mut rows: Vec<usize>, seed: u64) -> Vec<usize> {
     if rows.len() <= MOST_ROWS {
         rows
     } else {
-        rows.partial_shuffle(&mut stream(seed, 1, 1), MOST_ROWS)
+        rows.partial_shuffle(&mut Stream::GapSample.generator(seed), MOST_ROWS)
             .0
             .to_vec()
     }
@@ -154,7 +154,7 @@ fn blurred(space: &Space, rows: &[usize], seed: u64) -> Vec<Vec<f64>> {
             .unwrap_or(0.0)
     };
     let steps: Vec<f64> = (0..space.dims()).into_par_iter().map(step).collect();
-    let mut rng = stream(seed, 1, 2);
+    let mut rng = Stream::GapBlur.generator(seed);
     let blur = |&row: &usize| {
         space
             .row(row)

@@ -5,9 +5,9 @@ use rand::RngExt;
 
 use super::Study;
 use crate::error::Result;
-use crate::methods::kmeans::stream;
 use crate::prepare::Spread;
 use crate::progress::Progress;
+use crate::random::Stream;
 use crate::words::percent;
 
 /// The axes are fitted on about this many values, and then applied to all.
@@ -100,7 +100,7 @@ fn component(
     other: Option<&Array1<f64>>,
     progress: &Progress,
 ) -> Result<Array1<f64>> {
-    let mut rng = stream(0, 1, 3);
+    let mut rng = Stream::Projection.generator(0);
     let mut direction = Array1::from_shape_fn(centered.ncols(), |_| rng.random::<f64>());
     let mut strength = 0.0;
     for _ in 0..MAX_STEPS {

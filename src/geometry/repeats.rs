@@ -18,7 +18,7 @@ impl Hash for RowKey<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Mixed into one word first, since the standard hasher is slow over thousands.
         let mix = |mixed: u64, value: &f64| {
-            (mixed.rotate_left(23) ^ (value + 0.0).to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            (mixed.rotate_left(23) ^ (value + 0.0).to_bits()).wrapping_mul(crate::random::SPREADER)
         };
         state.write_u64(self.0.iter().fold(0, mix));
     }

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::{RowScore, Scorer, Scores, centered, pairwise};
 use crate::error::Result;
-use crate::methods::kmeans::stream;
 use crate::partition::{Grouping, Partition};
+use crate::random::Stream;
 
 const FROM_EACH_CLUSTER: usize = 50;
 /// Student's t for 95% at the smallest sample that a cluster can have.
@@ -89,7 +89,7 @@ impl Scorer<'_> {
         self.progress
             .begin("Estimating", clusterings.len() * self.space.len());
         let mut order: Vec<u32> = (0..self.space.len() as u32).collect();
-        order.shuffle(&mut stream(seed, 1, 0));
+        order.shuffle(&mut Stream::Estimate.generator(seed));
         let plan = |&(grouping, earlier): &(&Grouping, Option<&Scores>)| {
             let proxy = earlier
                 .and_then(Scores::proxy)

@@ -11,14 +11,13 @@ mod summary;
 
 use std::collections::BTreeMap;
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::geometry::{Points, Real, Space};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
+use crate::random::Stream;
 use fit::{Data, Fit};
 use summary::Summary;
 
@@ -29,12 +28,6 @@ const POLISH_TOLERANCE: f64 = 1e-6;
 const MOST_ROWS_TRIED: usize = 1_000_000;
 /// How far the summary can misjudge two optima, as a share of the distance between them. Found by trial.
 const MISJUDGEMENT: f64 = 0.05;
-
-/// A random stream of its own for each use of the seed.
-pub fn stream(seed: u64, purpose: usize, index: usize) -> Xoshiro256PlusPlus {
-    let purpose = ((purpose as u64) << 32 | index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    Xoshiro256PlusPlus::seed_from_u64(seed ^ purpose)
-}
 
 /// One clustering for each k, all of which must be within the number of distinct rows.
 pub fn cluster(
@@ -87,7 +80,10 @@ fn cluster_points<T: Real>(
     let mut summaries = BTreeMap::new();
     for size in ks.iter().map(|&k| Summary::<T>::size_for(k)) {
         if points.len() > 3 * size && !summaries.contains_key(&size) {
-            summaries.insert(size, Summary::of(rows, size, &mut stream(seed, 0, size))?);
+            summaries.insert(
+                size,
+                Summary::of(rows, size, &mut Stream::Summary { size }.generator(seed))?,
+            );
         }
     }
     let cluster_at = |&k: &usize| {
@@ -122,7 +118,11 @@ fn search<T: Real>(data: Data<'_, T>, k: usize, seed: u64) -> Result<Vec<Fit<'_,
     let start = |start: usize| {
         let mut fit = Fit::new(
             data,
-            seeding::greedy_centers(data, k, &mut stream(seed, k, start))?,
+            seeding::greedy_centers(
+                data,
+                k,
+                &mut Stream::KMeans { k, attempt: start }.generator(seed),
+            )?,
         )?;
         fit.settle(SEARCH_TOLERANCE)?;
         Ok(fit)
@@ -133,7 +133,16 @@ fn search<T: Real>(data: Data<'_, T>, k: usize, seed: u64) -> Result<Vec<Fit<'_,
         .collect::<Result<Vec<_>>>()?;
     rank(&mut fits);
 
-    let breathe = |(at, fit)| breathing::improve(fit, &mut stream(seed, k, starts + at));
+    let breathe = |(at, fit)| {
+        breathing::improve(
+            fit,
+            &mut Stream::KMeans {
+                k,
+                attempt: starts + at,
+            }
+            .generator(seed),
+        )
+    };
     let improved = fits
         .par_iter()
         .take(starts / 4 + 1)

@@ -1,0 +1,46 @@
+//! Random numbers. Each use of the seed has a stream of its own, so no result depends on which
+//! other work was done, or in what order.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+pub type Generator = Xoshiro256PlusPlus;
+
+/// 2⁶⁴ over the golden ratio: multiplying by it spreads neighbouring numbers over all the bits.
+pub const SPREADER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// What some random numbers are for.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    /// Drawing a summary of this many means.
+    Summary {
+        size: usize,
+    },
+    /// One start, or one run of breathing, of k-means at this k.
+    KMeans {
+        k: usize,
+        attempt: usize,
+    },
+    /// The order in which rows join an estimate's sample.
+    Estimate,
+    GapSample,
+    GapBlur,
+    /// The first guess at a principal component.
+    Projection,
+}
+
+impl Stream {
+    pub fn generator(self, seed: u64) -> Generator {
+        // Changing a number here changes the results of every seed. k is at least 2.
+        let (family, member) = match self {
+            Self::Summary { size } => (0, size),
+            Self::Estimate => (1, 0),
+            Self::GapSample => (1, 1),
+            Self::GapBlur => (1, 2),
+            Self::Projection => (1, 3),
+            Self::KMeans { k, attempt } => (k, attempt),
+        };
+        let number = (family as u64) << 32 | member as u64;
+        Generator::seed_from_u64(seed ^ number.wrapping_mul(SPREADER))
+    }
+}
