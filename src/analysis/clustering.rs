@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::overlap::{Comparison, Look};
+use super::overlap::{Appearance, Comparison};
 use crate::partition::{Grouping, Partition};
 use crate::prepare::{Features, LeftOut};
 use crate::score::Scores;
@@ -16,7 +16,7 @@ pub enum Choice {
 }
 
 /// What stays the same while a clustering's scores are refined.
-pub struct Identity {
+pub struct NamedPartition {
     pub choice: Choice,
     /// `k=3`, or the column's name.
     pub name: String,
@@ -24,7 +24,7 @@ pub struct Identity {
     pub cluster_names: Vec<String>,
     /// How many rows were left out for the label -1.
     pub noise: usize,
-    pub look: Look,
+    pub appearance: Appearance,
     /// For given labels beside k-means: how the two agree at the same k.
     pub comparison: Option<Comparison>,
     /// The gap test's answer, worked out when this first turns out best.
@@ -33,15 +33,15 @@ pub struct Identity {
 
 #[derive(Clone)]
 pub struct Clustering {
-    pub identity: Arc<Identity>,
+    pub named: Arc<NamedPartition>,
     pub scores: Arc<Scores>,
 }
 
 impl std::ops::Deref for Clustering {
-    type Target = Identity;
+    type Target = NamedPartition;
 
-    fn deref(&self) -> &Identity {
-        &self.identity
+    fn deref(&self) -> &NamedPartition {
+        &self.named
     }
 }
 
@@ -52,7 +52,7 @@ impl PartialEq for Clustering {
     }
 }
 
-impl Identity {
+impl NamedPartition {
     pub fn partition(&self) -> &Partition {
         &self.grouping.partition
     }

@@ -14,7 +14,7 @@ mod sweep;
 mod verdict;
 
 pub use auto_scale::Scaling;
-pub use clustering::{Choice, Clustering, Identity};
+pub use clustering::{Choice, Clustering, NamedPartition};
 pub use overlap::{Comparison, describe_change};
 pub use profile::{Profile, profiles};
 pub use projection::Projection;

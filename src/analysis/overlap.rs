@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::clustering::Identity;
+use super::clustering::NamedPartition;
 use crate::partition::Partition;
 use crate::words::{clip, list};
 
@@ -80,12 +80,12 @@ impl Comparison {
 }
 
 /// Each cluster's colour, and the order of the clusters in a plot.
-pub struct Look {
+pub struct Appearance {
     pub colors: Vec<usize>,
     pub order: Vec<usize>,
 }
 
-impl Look {
+impl Appearance {
     /// Each cluster's place in the order.
     pub fn places(&self) -> Vec<usize> {
         let mut places = vec![0; self.order.len()];
@@ -97,7 +97,7 @@ impl Look {
     }
 
     /// A cluster takes over from the one of `model` that it overlaps most; a new one goes beside its parent.
-    pub fn after(model: Option<&Identity>, partition: &Partition) -> Self {
+    pub fn after(model: Option<&NamedPartition>, partition: &Partition) -> Self {
         let mut order: Vec<usize> = (0..partition.k()).collect();
         let Some(model) = model else {
             return Self {
@@ -106,7 +106,7 @@ impl Look {
             };
         };
         let shared = overlaps(model.partition(), partition);
-        let place_of = model.look.places();
+        let place_of = model.appearance.places();
 
         let mut places = vec![(usize::MAX, true); partition.k()];
         shared
@@ -117,7 +117,7 @@ impl Look {
         for heir in heirs(&shared) {
             (places[heir.second], colors[heir.second]) = (
                 (place_of[heir.first], false),
-                Some(model.look.colors[heir.first]),
+                Some(model.appearance.colors[heir.first]),
             );
         }
         order.sort_by_key(|&cluster| places[cluster]);
@@ -143,13 +143,13 @@ fn heirs(shared: &[Shared]) -> Vec<Shared> {
 }
 
 /// Which cluster split, or which merged, on the way from one clustering to another.
-pub fn describe_change(from: &Identity, to: &Identity) -> String {
+pub fn describe_change(from: &NamedPartition, to: &NamedPartition) -> String {
     let splits = to.k() >= from.k();
     let (coarse, fine) = if splits { (from, to) } else { (to, from) };
     let shared = overlaps(coarse.partition(), fine.partition());
     let heirs = heirs(&shared);
     let matched: HashSet<usize> = heirs.iter().map(|heir| heir.second).collect();
-    let name = |of: &Identity, cluster: usize| clip(&of.cluster_names[cluster], 16);
+    let name = |of: &NamedPartition, cluster: usize| clip(&of.cluster_names[cluster], 16);
 
     let change = match shared.iter().find(|cell| !matched.contains(&cell.second)) {
         None => {

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::clustering::{Choice, Clustering, Identity};
-use super::overlap::{Comparison, Look};
+use super::clustering::{Choice, Clustering, NamedPartition};
+use super::overlap::{Appearance, Comparison};
 use super::{Study, Verdict, verdict};
 use crate::error::Result;
 use crate::methods::kmeans;
@@ -137,7 +137,7 @@ impl<'a> Sweep<'a> {
         let labellings = columns.iter().map(read).collect::<Result<Vec<_>>>()?;
         let groupings = kmeans::cluster(&study.space, &ks, study.settings.seed, self.progress)?;
 
-        let mut fresh: Vec<Arc<Identity>> = Vec::new();
+        let mut fresh: Vec<Arc<NamedPartition>> = Vec::new();
         for grouping in groupings {
             let k = grouping.partition.k();
             let names = (1..=k).map(|number| number.to_string()).collect();
@@ -155,12 +155,11 @@ impl<'a> Sweep<'a> {
                 Grouping::new(&study.space, labelling.partition),
             );
             let comparison = self.compare(&grouping, &fresh)?;
-            let identity =
-                self.identify(Choice::Given(at), name, grouping, labelling.names, &fresh);
-            fresh.push(Arc::new(Identity {
+            let named = self.identify(Choice::Given(at), name, grouping, labelling.names, &fresh);
+            fresh.push(Arc::new(NamedPartition {
                 noise: labelling.noise,
                 comparison,
-                ..identity
+                ..named
             }));
         }
         if !fresh.is_empty() {
@@ -177,28 +176,32 @@ impl<'a> Sweep<'a> {
         name: String,
         grouping: Grouping,
         cluster_names: Vec<String>,
-        fresh: &[Arc<Identity>],
-    ) -> Identity {
+        fresh: &[Arc<NamedPartition>],
+    ) -> NamedPartition {
         let known = self
             .clusterings
             .iter()
-            .map(|clustering| &clustering.identity)
+            .map(|clustering| &clustering.named)
             .chain(fresh);
         let model = known.min_by_key(|other| other.k().abs_diff(grouping.partition.k()));
-        let look = Look::after(model.map(Arc::as_ref), &grouping.partition);
-        Identity {
+        let appearance = Appearance::after(model.map(Arc::as_ref), &grouping.partition);
+        NamedPartition {
             choice,
             name,
             grouping,
             cluster_names,
             noise: 0,
-            look,
+            appearance,
             comparison: None,
             gaps: OnceLock::new(),
         }
     }
 
-    fn compare(&self, given: &Grouping, fresh: &[Arc<Identity>]) -> Result<Option<Comparison>> {
+    fn compare(
+        &self,
+        given: &Grouping,
+        fresh: &[Arc<NamedPartition>],
+    ) -> Result<Option<Comparison>> {
         let (study, k) = (&self.study, given.partition.k());
         let against = |kmeans: &Grouping| Comparison::new(&given.partition, &kmeans.partition);
         if let Some(kmeans) = fresh.iter().find(|other| other.choice == Choice::KMeans(k)) {
@@ -245,7 +248,7 @@ impl<'a> Sweep<'a> {
             .iter()
             .filter(|clustering| !clustering.scores.is_exact() && wanted(&clustering.scores));
         let pending: Vec<_> = pending
-            .map(|clustering| Arc::clone(&clustering.identity))
+            .map(|clustering| Arc::clone(&clustering.named))
             .collect();
         if pending.is_empty() {
             Ok(())
@@ -271,7 +274,7 @@ impl<'a> Sweep<'a> {
             let pending =
                 rough().filter(|clustering| clustering.scores.sample_size() == Some(size));
             let pending: Vec<_> = pending
-                .map(|clustering| Arc::clone(&clustering.identity))
+                .map(|clustering| Arc::clone(&clustering.named))
                 .collect();
             self.score(
                 &pending,
@@ -281,37 +284,37 @@ impl<'a> Sweep<'a> {
     }
 
     /// Scores these from a sample of some size, or exactly.
-    fn score(&mut self, identities: &[Arc<Identity>], sample: Option<usize>) -> Result<()> {
+    fn score(&mut self, pending: &[Arc<NamedPartition>], sample: Option<usize>) -> Result<()> {
         let scorer = self.study.scorer(self.progress);
-        let earlier = |identity: &Identity| {
+        let earlier = |named: &NamedPartition| {
             self.clusterings
                 .iter()
-                .find(|other| other.choice == identity.choice)
+                .find(|other| other.choice == named.choice)
                 .map(|other| &*other.scores)
         };
         let scores = match sample {
             Some(size) => {
-                let clusterings: Vec<_> = identities
+                let clusterings: Vec<_> = pending
                     .iter()
-                    .map(|identity| (&identity.grouping, earlier(identity)))
+                    .map(|named| (&named.grouping, earlier(named)))
                     .collect();
                 scorer.estimate(&clusterings, size, self.study.settings.seed)?
             }
             None => scorer.exact(
-                &identities
+                &pending
                     .iter()
-                    .map(|identity| &identity.grouping)
+                    .map(|named| &named.grouping)
                     .collect::<Vec<_>>(),
             )?,
         };
-        for (identity, scores) in identities.iter().zip(scores) {
+        for (named, scores) in pending.iter().zip(scores) {
             let clustering = Clustering {
-                identity: Arc::clone(identity),
+                named: Arc::clone(named),
                 scores: Arc::new(scores),
             };
             match self
                 .clusterings
-                .binary_search_by_key(&identity.choice, |other| other.choice)
+                .binary_search_by_key(&named.choice, |other| other.choice)
             {
                 Ok(at) => self.clusterings[at] = clustering,
                 Err(at) => self.clusterings.insert(at, clustering),

@@ -312,7 +312,7 @@ fn clusters_keep_their_colour_and_place_from_k_to_k() {
         panic!()
     };
     assert_eq!(
-        (&three.look.colors, &three.look.order),
+        (&three.appearance.colors, &three.appearance.order),
         (&vec![0, 1, 2], &vec![0, 2, 1])
     );
     assert_eq!(

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::os::unix::ffi::OsStrExt;
 
-use crate::analysis::{Identity, Study};
+use crate::analysis::{NamedPartition, Study};
 use crate::prepare::{Role, assign_roles};
 use crate::settings::{Input, Metric, Missing, Noise, Settings, Source, name_of};
 use crate::words::is_control;
@@ -14,7 +14,7 @@ use crate::words::is_control;
 const LONGEST_LIST: usize = 2000;
 
 /// With `ascii`, other characters are written as escapes.
-pub fn reproduce(input: &Input, study: &Study, clustering: &Identity, ascii: bool) -> String {
+pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, ascii: bool) -> String {
     let mut line = Line {
         text: "silhouette".to_owned(),
         ascii,

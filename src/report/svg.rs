@@ -110,7 +110,7 @@ fn silhouettes(clustering: &Clustering) -> Group {
     let x = |s: f64| left + (right - left) * (s - low) / (1.0 - low);
 
     let order: Vec<usize> = clustering
-        .look
+        .appearance
         .order
         .iter()
         .copied()
@@ -155,7 +155,7 @@ fn silhouettes(clustering: &Clustering) -> Group {
             .chain([(x(0.0), top + height)]);
         plot = plot.add(Polygon::new().set("points", points(outline)).set(
             "fill",
-            COLORS[clustering.look.colors[cluster] % COLORS.len()],
+            COLORS[clustering.appearance.colors[cluster] % COLORS.len()],
         ));
         let middle = top + height / 2.0 + 4.0;
         if middle - labelled >= 12.0 {

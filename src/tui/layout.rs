@@ -45,7 +45,7 @@ impl View {
 }
 
 /// What the layout depends on.
-pub struct Wishes {
+pub struct Request {
     pub size: Size,
     pub view: View,
     pub focus: Pane,
@@ -102,8 +102,8 @@ pub fn split_map(area: Rect) -> (Rect, Rect) {
 }
 
 impl Layout {
-    pub fn new(wishes: &Wishes) -> Self {
-        let Size { width, height } = wishes.size;
+    pub fn new(request: &Request) -> Self {
+        let Size { width, height } = request.size;
         let (title, rest) = cut_top(Rect::new(0, 0, width, height), 1);
         let (verdict, rest) = cut_top(
             rest,
@@ -122,7 +122,7 @@ impl Layout {
             title,
             verdict,
             body,
-            panes: panes(wishes, body),
+            panes: panes(request, body),
             status,
             keys,
         }
@@ -136,10 +136,10 @@ impl Layout {
     }
 }
 
-fn panes(wishes: &Wishes, body: Rect) -> Vec<(Pane, Rect)> {
-    let (focus, wide) = (wishes.focus, body.width >= 64);
+fn panes(request: &Request, body: Rect) -> Vec<(Pane, Rect)> {
+    let (focus, wide) = (request.focus, body.width >= 64);
     let charts = |area: Rect| {
-        let (wanted, is_table) = wishes.chart;
+        let (wanted, is_table) = request.chart;
         let (chart, plot) = cut_left(
             area,
             if is_table {
@@ -180,10 +180,10 @@ fn panes(wishes: &Wishes, body: Rect) -> Vec<(Pane, Rect)> {
         }
     };
     let in_chart = matches!(focus, Pane::Chart | Pane::Plot);
-    match wishes.view {
+    match request.view {
         // The two tables share their rows, so they zoom together.
-        View::Rows if !in_chart && (wishes.zoomed || body.height < 14) => tables(body),
-        _ if wishes.zoomed => vec![(focus, body)],
+        View::Rows if !in_chart && (request.zoomed || body.height < 14) => tables(body),
+        _ if request.zoomed => vec![(focus, body)],
         View::Rows if body.height >= 14 => {
             let (top, bottom) = cut_top(body, (body.height / 2 + 2).min(26));
             [charts(top), tables(bottom)].concat()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ratatui::layout::Size;
 
-use crate::analysis::{self, Clustering, Identity, Profile, Projection, Study};
+use crate::analysis::{self, Clustering, NamedPartition, Profile, Projection, Study};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::report::command;
@@ -16,21 +16,21 @@ use crate::table::Table;
 pub const BINS: usize = 10;
 
 /// A shared value that equals only itself.
-pub struct Same<T>(pub Arc<T>);
+pub struct ByAddress<T>(pub Arc<T>);
 
-impl<T> Clone for Same<T> {
+impl<T> Clone for ByAddress<T> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }
 }
 
-impl<T> PartialEq for Same<T> {
+impl<T> PartialEq for ByAddress<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl<T> Deref for Same<T> {
+impl<T> Deref for ByAddress<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -47,27 +47,27 @@ pub enum Sort {
 
 #[derive(Clone, PartialEq)]
 pub enum Query {
-    Order(Same<Study>, Clustering, Sort),
+    Order(ByAddress<Study>, Clustering, Sort),
     /// The exact scores of these points, ahead of the rest.
-    Spot(Same<Study>, Same<Identity>, Vec<u32>),
-    Change(Same<Identity>, Same<Identity>),
-    Profiles(Same<Study>, Clustering),
-    Projection(Same<Study>),
-    Raster(Same<Projection>, Clustering, Size),
-    Histograms(Same<Table>),
+    Spot(ByAddress<Study>, ByAddress<NamedPartition>, Vec<u32>),
+    Change(ByAddress<NamedPartition>, ByAddress<NamedPartition>),
+    Profiles(ByAddress<Study>, Clustering),
+    Projection(ByAddress<Study>),
+    Raster(ByAddress<Projection>, Clustering, Size),
+    Histograms(ByAddress<Table>),
     Search(Search),
     Command {
         input: Input,
-        study: Same<Study>,
-        clustering: Same<Identity>,
+        study: ByAddress<Study>,
+        clustering: ByAddress<NamedPartition>,
         ascii: bool,
     },
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Search {
-    pub table: Same<Table>,
-    pub order: Option<Same<Order>>,
+    pub table: ByAddress<Table>,
+    pub order: Option<ByAddress<Order>>,
     pub text: String,
     /// The place to start after.
     pub from: usize,
@@ -138,7 +138,7 @@ impl Query {
 
 /// By cluster it follows the plot. Rows that were left out come last.
 fn order(study: &Study, clustering: &Clustering, sort: Sort) -> Order {
-    let place_of = clustering.look.places();
+    let place_of = clustering.appearance.places();
     let mut keyed: Vec<(u64, u32)> = (0..study.table.rows() as u32)
         .map(|row| (u64::MAX, row))
         .collect();

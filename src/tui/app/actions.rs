@@ -7,7 +7,7 @@ use super::{App, Effect, Page, Prompt};
 use crate::tui::job::Lane;
 use crate::tui::keys::{self, Action, Key};
 use crate::tui::layout::{Pane, View};
-use crate::tui::query::{Query, Same, Sort};
+use crate::tui::query::{ByAddress, Query, Sort};
 use crate::tui::view;
 
 impl App {
@@ -142,8 +142,8 @@ impl App {
     fn copy_command(&mut self) {
         if let Some((study, clustering)) = self.shown() {
             let (study, clustering) = (
-                Same(Arc::clone(study)),
-                Same(Arc::clone(&clustering.identity)),
+                ByAddress(Arc::clone(study)),
+                ByAddress(Arc::clone(&clustering.named)),
             );
             self.ask(Query::Command {
                 input: self.input.clone(),

@@ -10,7 +10,7 @@ use crate::analysis::Clustering;
 use crate::score::RowScore;
 use crate::tui::job::{Job, Lane};
 use crate::tui::layout::{Pane, View, split_map};
-use crate::tui::query::{Answer, Query, Same, Sort};
+use crate::tui::query::{Answer, ByAddress, Query, Sort};
 use crate::words::quoted;
 
 /// At most one query of each kind, with its answer once that has come.
@@ -45,7 +45,7 @@ impl App {
         clustering.scores.row(point).or_else(|| {
             self.answers.0.iter().find_map(|asked| match asked {
                 (Query::Spot(_, of, points), Some(Answer::Spot(scores)))
-                    if Arc::ptr_eq(&of.0, &clustering.identity) =>
+                    if Arc::ptr_eq(&of.0, &clustering.named) =>
                 {
                     points
                         .iter()
@@ -67,7 +67,7 @@ impl App {
 
     pub(super) fn ask_for_what_shows(&mut self) {
         let wanted = self.wanted();
-        let study = self.study().cloned().map(Same);
+        let study = self.study().cloned().map(ByAddress);
         for (query, answer) in std::mem::take(&mut self.answers.0) {
             let stays = match &query {
                 Query::Search(_) | Query::Command { .. } | Query::Histograms(_) => true,
@@ -95,13 +95,13 @@ impl App {
             .table
             .clone()
             .filter(|_| self.view == View::Columns)
-            .map(|table| Query::Histograms(Same(table)));
+            .map(|table| Query::Histograms(ByAddress(table)));
         let (Some((study, clustering)), Some(outcome)) = (self.shown(), self.outcome()) else {
             return histograms.into_iter().collect();
         };
-        let (study, identity) = (
-            || Same(Arc::clone(study)),
-            || Same(Arc::clone(&clustering.identity)),
+        let (study, named) = (
+            || ByAddress(Arc::clone(study)),
+            || ByAddress(Arc::clone(&clustering.named)),
         );
 
         let before = outcome
@@ -119,7 +119,7 @@ impl App {
             .map(|area| split_map(area).0.inner(Margin::new(1, 1)).as_size());
         let projection = self.answers.0.iter().find_map(|asked| match asked {
             (Query::Projection(of), Some(Answer::Projection(projection))) if *of == study() => {
-                Some(Same(Arc::clone(projection)))
+                Some(ByAddress(Arc::clone(projection)))
             }
             _ => None,
         });
@@ -128,8 +128,8 @@ impl App {
             (self.sort != Sort::Input)
                 .then(|| Query::Order(study(), clustering.clone(), self.sort)),
             self.spot_points(clustering)
-                .map(|points| Query::Spot(study(), identity(), points)),
-            from.map(|from| Query::Change(Same(Arc::clone(&from.identity)), identity())),
+                .map(|points| Query::Spot(study(), named(), points)),
+            from.map(|from| Query::Change(ByAddress(Arc::clone(&from.named)), named())),
             (self.view == View::Clusters).then(|| Query::Profiles(study(), clustering.clone())),
             map.map(|_| Query::Projection(study())),
             projection

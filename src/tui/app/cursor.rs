@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::App;
 use crate::tui::layout::{Pane, View};
-use crate::tui::query::{Order, Query, Same, Search, Sort, places_after};
+use crate::tui::query::{ByAddress, Order, Query, Search, Sort, places_after};
 use crate::tui::view;
 use crate::words::quoted;
 
@@ -56,7 +56,11 @@ impl App {
     }
 
     pub fn cursor_cluster(&self) -> Option<usize> {
-        self.clustering()?.look.order.get(self.clusters.at).copied()
+        self.clustering()?
+            .appearance
+            .order
+            .get(self.clusters.at)
+            .copied()
     }
 
     pub(super) fn keep_cursors_in_view(&mut self) {
@@ -129,7 +133,7 @@ impl App {
         match (self.landing.take(), self.clustering()) {
             (Some(Landing::Cluster(cluster)), Some(clustering)) => {
                 let before = clustering
-                    .look
+                    .appearance
                     .order
                     .iter()
                     .take_while(|&&other| other != cluster);
@@ -161,8 +165,8 @@ impl App {
             }
         } else {
             let search = Search {
-                table: Same(table),
-                order: self.order.clone().map(Same),
+                table: ByAddress(table),
+                order: self.order.clone().map(ByAddress),
                 text: self.search.clone(),
                 from: self.rows.at,
                 backward,

@@ -13,7 +13,7 @@ use ratatui::layout::Size;
 
 use super::event::Event;
 use super::job::{Job, Lane};
-use super::layout::{Layout, Pane, View, Wishes};
+use super::layout::{Layout, Pane, Request, View};
 use super::query::{Order, Sort};
 use super::theme::Theme;
 use crate::analysis::{Choice, Clustering, Outcome, Study};
@@ -167,7 +167,7 @@ impl App {
 
     pub fn layout(&self) -> Layout {
         let chart = (super::view::chart_width(self), self.chart_is_table);
-        Layout::new(&Wishes {
+        Layout::new(&Request {
             size: self.size,
             view: self.view,
             focus: self.focus,

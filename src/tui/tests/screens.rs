@@ -85,7 +85,7 @@ fn thirty_clusters_all_get_a_band_and_a_mark_of_their_own() {
         .app
         .clustering()
         .unwrap()
-        .look
+        .appearance
         .colors
         .iter()
         .map(|&color| (COLOR.cluster(color), COLOR.shape(color)));

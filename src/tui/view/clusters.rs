@@ -40,7 +40,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         }
     });
     let (top, bottom) = split(app, canvas.area);
-    let shown = &clustering.look.order[app.clusters.visible()];
+    let shown = &clustering.appearance.order[app.clusters.visible()];
     let list_width = if clustering.comparison.is_some() {
         (top.width / 2).max(48)
     } else {
@@ -68,7 +68,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         &facts::clusters(study, clustering, profiles.unwrap_or_default(), shown),
     );
     for (y, &cluster) in shown.iter().enumerate() {
-        let color = clustering.look.colors[cluster];
+        let color = clustering.appearance.colors[cluster];
         list.put(1, y + 1, list.theme.shape(color), list.theme.cluster(color));
     }
     list.mark_cursor(app.clusters.line(), focused);

@@ -55,7 +55,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         .enumerate()
         .filter(|(_, patch)| patch.points > 0 || patch.has_unlabelled)
     {
-        let color = clustering.look.colors[patch.cluster as usize];
+        let color = clustering.appearance.colors[patch.cluster as usize];
         let (symbol, style) = match patch.points {
             0 => (".", theme.faint()),
             // In a crowded cell there is always some negative row, so it takes a fair share of them to mark it.
@@ -72,7 +72,8 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 
 fn legend(app: &App, clustering: &Clustering, canvas: &mut Canvas<'_>) {
     let (theme, mark) = (canvas.theme, clustering.scores.mark());
-    let listed = &clustering.look.order[..clustering.k().min(canvas.height().saturating_sub(5))];
+    let listed =
+        &clustering.appearance.order[..clustering.k().min(canvas.height().saturating_sub(5))];
     let row = |&cluster: &usize| {
         let (size, mean) = (
             clustering.partition().sizes()[cluster],
@@ -88,7 +89,7 @@ fn legend(app: &App, clustering: &Clustering, canvas: &mut Canvas<'_>) {
     for (y, color) in (1..).zip(
         listed
             .iter()
-            .map(|&cluster| clustering.look.colors[cluster]),
+            .map(|&cluster| clustering.appearance.colors[cluster]),
     ) {
         canvas.put(1, y, theme.shape(color), theme.cluster(color));
     }

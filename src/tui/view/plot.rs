@@ -64,7 +64,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         if let Some(label) = band.label(clustering).filter(|_| band.left >= free_from) {
             let style = canvas
                 .theme
-                .cluster(clustering.look.colors[band.cluster])
+                .cluster(clustering.appearance.colors[band.cluster])
                 .bold();
             free_from = 1 + canvas.put(band.left, canvas.height() - 1, &label, style);
         }
@@ -151,7 +151,7 @@ struct Band {
 /// Every cluster gets a column however small it is, and the rest are shared by size.
 fn bands(clustering: &Clustering, room: usize) -> Vec<Band> {
     let shown: Vec<usize> = clustering
-        .look
+        .appearance
         .order
         .iter()
         .copied()
@@ -184,7 +184,9 @@ fn bands(clustering: &Clustering, room: usize) -> Vec<Band> {
 impl Band {
     fn draw(&self, clustering: &Clustering, scale: &Scale, canvas: &mut Canvas<'_>) {
         let score = &clustering.scores.clusters[self.cluster];
-        let style = canvas.theme.cluster(clustering.look.colors[self.cluster]);
+        let style = canvas
+            .theme
+            .cluster(clustering.appearance.colors[self.cluster]);
         for column in 0..self.width {
             let quantile =
                 |within: f64| score.quantile((column as f64 + within) / self.width as f64);

@@ -144,7 +144,7 @@ pub fn draw_scores(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     };
     let mut canvas = canvas.pane(&format!("Scores, {}", clustering.title()), "", focused);
     let theme = canvas.theme;
-    let color = |cluster: usize| theme.cluster(clustering.look.colors[cluster]);
+    let color = |cluster: usize| theme.cluster(clustering.appearance.colors[cluster]);
     let put_cells = |canvas: &mut Canvas<'_>, y: usize, cells: &[&str], styles: [_; 5]| {
         let put = |x, ((cell, width), style): ((&&str, usize), _)| {
             canvas.put(
