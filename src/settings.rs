@@ -10,6 +10,21 @@ pub const MAX_K: usize = 1000;
 /// The default sweep goes up to this k, and then on by as many at a time.
 pub const SWEEP_STEP: usize = 10;
 
+/// A way to find clusters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Method {
+    KMeans,
+}
+
+impl Method {
+    /// As it is written in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::KMeans => "k-means",
+        }
+    }
+}
+
 /// How the distance between two rows is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Metric {
@@ -165,14 +180,20 @@ pub struct Settings {
 impl Settings {
     /// The values of k that come first: those asked for, or the start of the default sweep.
     pub fn first_ks(&self) -> Vec<usize> {
-        if self.ks.is_empty() && self.runs_kmeans() {
+        if self.ks.is_empty() && self.finds_clusters() {
             (2..=SWEEP_STEP).collect()
         } else {
             self.ks.clone()
         }
     }
 
-    pub fn runs_kmeans(&self) -> bool {
+    /// The method that the sweep runs.
+    pub fn method(&self) -> Method {
+        Method::KMeans
+    }
+
+    /// Whether any method runs, as against only scoring given labels.
+    pub fn finds_clusters(&self) -> bool {
         self.labels.is_empty() || !self.ks.is_empty()
     }
 }

@@ -43,7 +43,7 @@ impl Scaling {
             return scaling(settings.scale, "you chose it");
         } else if settings.metric == Metric::Cosine {
             return scaling(Scale::None, "cosine compares directions");
-        } else if !settings.runs_kmeans() {
+        } else if !settings.finds_clusters() {
             return scaling(
                 Scale::None,
                 "given labels are scored as other tools score them",

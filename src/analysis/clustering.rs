@@ -6,13 +6,15 @@ use super::overlap::{Appearance, Comparison};
 use crate::partition::{Grouping, Partition};
 use crate::prepare::{Features, LeftOut};
 use crate::score::Scores;
+use crate::settings::Method;
 
-/// Which clustering is meant. Given ones sort before those of k-means.
+/// Which clustering is meant. Given ones sort before found ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Choice {
     /// The labels that come at this place in `--labels`.
     Given(usize),
-    KMeans(usize),
+    /// What a method found at this k.
+    Found(Method, usize),
 }
 
 /// What stays the same while a clustering's scores are refined.

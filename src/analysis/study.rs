@@ -56,7 +56,7 @@ impl Study {
         progress.advance(1)?;
         let space = Space::new(matrix);
         let distinct = space.distinct_rows(MAX_K + 1);
-        if distinct < 2 && settings.runs_kmeans() {
+        if distinct < 2 && settings.finds_clusters() {
             let sameness = if settings.metric == Metric::Cosine {
                 "point the same way"
             } else {
@@ -118,8 +118,8 @@ impl Study {
             .table
             .notes
             .iter()
-            .filter(|note| note.doubtful)
-            .map(|note| note.text.clone())
+            .filter(|note| note.is_doubtful())
+            .map(|note| note.to_string())
             .collect();
         if !self.settings.columns.is_empty() {
             return doubts;

@@ -11,6 +11,7 @@ use crate::partition::Grouping;
 use crate::prepare::Labelling;
 use crate::progress::Progress;
 use crate::score::Scores;
+use crate::settings::Method;
 use crate::settings::SWEEP_STEP;
 
 /// Reports on up to this many rows are exact.
@@ -77,7 +78,7 @@ impl<'a> Sweep<'a> {
     /// Everything that the settings ask for and that is not there yet.
     pub fn run(&mut self) -> Result<()> {
         let settings = &Arc::clone(&self.study).settings;
-        if !settings.ks.is_empty() || !settings.runs_kmeans() {
+        if !settings.ks.is_empty() || !settings.finds_clusters() {
             return self.add(&settings.ks);
         }
         for end in (SWEEP_STEP..=SWEEP_END).step_by(SWEEP_STEP) {
@@ -122,7 +123,7 @@ impl<'a> Sweep<'a> {
         let ks: Vec<usize> = ks
             .iter()
             .copied()
-            .filter(|&k| k <= study.max_k && is_new(Choice::KMeans(k)))
+            .filter(|&k| k <= study.max_k && is_new(Choice::Found(Method::KMeans, k)))
             .collect();
         let columns = if is_new(Choice::Given(0)) {
             study
@@ -142,7 +143,7 @@ impl<'a> Sweep<'a> {
             let k = grouping.partition.k();
             let names = (1..=k).map(|number| number.to_string()).collect();
             fresh.push(Arc::new(self.identify(
-                Choice::KMeans(k),
+                Choice::Found(Method::KMeans, k),
                 format!("k={k}"),
                 grouping,
                 names,
@@ -204,10 +205,13 @@ impl<'a> Sweep<'a> {
     ) -> Result<Option<Comparison>> {
         let (study, k) = (&self.study, given.partition.k());
         let against = |kmeans: &Grouping| Comparison::new(&given.partition, &kmeans.partition);
-        if let Some(kmeans) = fresh.iter().find(|other| other.choice == Choice::KMeans(k)) {
+        if let Some(kmeans) = fresh
+            .iter()
+            .find(|other| other.choice == Choice::Found(Method::KMeans, k))
+        {
             return Ok(Some(against(&kmeans.grouping)));
         }
-        let ks = if study.settings.runs_kmeans() && k <= study.max_k.min(MOST_COMPARED) {
+        let ks = if study.settings.finds_clusters() && k <= study.max_k.min(MOST_COMPARED) {
             vec![k]
         } else {
             Vec::new()

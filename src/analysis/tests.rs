@@ -6,6 +6,7 @@ use rand::RngExt;
 use super::*;
 use crate::partition::Partition;
 use crate::progress::Progress;
+use crate::settings::Method;
 use crate::settings::{Metric, Scale, Settings};
 use crate::testing::*;
 
@@ -362,7 +363,14 @@ fn estimates_are_narrow_repeatable_and_refine_to_the_exact_scores() {
     };
     let mut sweep = estimated(&[2, 4, 5]);
     let (rough, alone) = (sweep.outcome(), estimated(&[4]).outcome());
-    let scores = |outcome: &Outcome| Arc::clone(&outcome.find(Choice::KMeans(4)).unwrap().scores);
+    let scores = |outcome: &Outcome| {
+        Arc::clone(
+            &outcome
+                .find(Choice::Found(Method::KMeans, 4))
+                .unwrap()
+                .scores,
+        )
+    };
     assert!(scores(&rough).margin <= 0.002 && scores(&rough).sampled_rows().unwrap() >= 2000);
     assert_eq!(
         (scores(&rough).mean, scores(&rough).margin),

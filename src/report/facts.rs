@@ -63,7 +63,7 @@ pub fn reading(study: &Study) -> Vec<String> {
     let notes = table
         .notes
         .iter()
-        .map(|note| note.text.clone())
+        .map(|note| note.to_string())
         .chain(study.features.losses.clone());
     let all = [format!("read as {}", table.format)]
         .into_iter()
@@ -99,8 +99,8 @@ pub fn preparation(study: &Study) -> String {
         table
             .notes
             .iter()
-            .filter(|note| !note.doubtful)
-            .map(|note| note.text.clone()),
+            .filter(|note| !note.is_doubtful())
+            .map(|note| note.to_string()),
     );
     phrases
         .map(|phrase| sentence(&phrase))

@@ -56,8 +56,8 @@ fn input(study: &Study) -> Value {
     let notes: Vec<String> = table
         .notes
         .iter()
-        .filter(|note| !note.doubtful)
-        .map(|note| note.text.clone())
+        .filter(|note| !note.is_doubtful())
+        .map(|note| note.to_string())
         .chain(study.doubts())
         .chain(study.features.losses.clone())
         .collect();

@@ -49,7 +49,17 @@ pub struct Note {
     pub doubtful: bool,
 }
 
+impl std::fmt::Display for Note {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
 impl Note {
+    pub fn is_doubtful(&self) -> bool {
+        self.doubtful
+    }
+
     pub fn fact(text: String) -> Self {
         Self {
             text,

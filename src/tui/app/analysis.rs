@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{App, Effect};
 use crate::analysis::{Choice, Outcome, Scaling, Study};
 use crate::error::Error;
+use crate::settings::Method;
 use crate::settings::{MAX_K, Settings};
 use crate::table::Table;
 use crate::tui::event::Step;
@@ -66,18 +67,18 @@ impl Analysis {
                 .flat_map(|outcome| &outcome.clusterings)
                 .map(|clustering| clustering.choice),
         );
-        if settings.runs_kmeans() {
+        if settings.finds_clusters() {
             let planned = settings.first_ks();
             choices.extend(
                 planned
                     .iter()
                     .chain(&self.extra)
                     .filter(|&&k| k <= self.max_k())
-                    .map(|&k| Choice::KMeans(k)),
+                    .map(|&k| Choice::Found(Method::KMeans, k)),
             );
         }
         if choices.is_empty() {
-            vec![Choice::KMeans(2)]
+            vec![Choice::Found(Method::KMeans, 2)]
         } else {
             choices.into_iter().collect()
         }
@@ -109,9 +110,9 @@ impl App {
             .extra
             .iter()
             .copied()
-            .filter(|_| analysis.recipe.settings.runs_kmeans())
+            .filter(|_| analysis.recipe.settings.finds_clusters())
             .collect();
-        extra.sort_by_key(|&k| Choice::KMeans(k) != self.choice);
+        extra.sort_by_key(|&k| Choice::Found(Method::KMeans, k) != self.choice);
         self.effects
             .push(Effect::Start(Job::Analyse(Box::new(job::Analysis {
                 number: analysis.number,
@@ -138,7 +139,7 @@ impl App {
         (analysis.recipe, analysis.study, analysis.outcome) = (recipe, None, None);
         analysis.extra.clear();
         match self.choice {
-            Choice::KMeans(k) if self.has_moved && !analysis.choices().contains(&self.choice) => {
+            Choice::Found(_, k) if self.has_moved && !analysis.choices().contains(&self.choice) => {
                 _ = analysis.extra.insert(k)
             }
             _ => {}
@@ -191,20 +192,20 @@ impl App {
             .and_then(|at| choices.get(at));
         let next = match (listed, self.choice) {
             (Some(&next), _) => next,
-            (None, Choice::KMeans(k))
+            (None, Choice::Found(Method::KMeans, k))
                 if (2..=self.analysis.max_k()).contains(&k.saturating_add_signed(step)) =>
             {
-                Choice::KMeans(k.saturating_add_signed(step))
+                Choice::Found(Method::KMeans, k.saturating_add_signed(step))
             }
             (None, choice) => {
                 self.message = Some(match (choice, step > 0) {
-                    (Choice::KMeans(k), true) if k == MAX_K => {
+                    (Choice::Found(_, k), true) if k == MAX_K => {
                         format!("{MAX_K} is the limit for k.")
                     }
-                    (Choice::KMeans(k), true) => {
+                    (Choice::Found(_, k), true) => {
                         format!("There are only {k} distinct rows, so k stops here.")
                     }
-                    (Choice::KMeans(_), false) => {
+                    (Choice::Found(_, _), false) => {
                         "One cluster has no silhouette, so k starts at 2.".to_owned()
                     }
                     (Choice::Given(_), true) => {
@@ -222,7 +223,7 @@ impl App {
                 .clustering()
                 .map(|clustering| format!("Now at {}.", clustering.title()));
         }
-        if let (None, Choice::KMeans(k)) = (listed, next) {
+        if let (None, Choice::Found(_, k)) = (listed, next) {
             self.analysis.extra.insert(k);
             self.resume_analysis();
         }

@@ -146,7 +146,7 @@ impl App {
             return;
         }
         let k_of = |choice| {
-            if let Choice::KMeans(k) = choice {
+            if let Choice::Found(_, k) = choice {
                 Some(k)
             } else {
                 None

@@ -1,5 +1,6 @@
 use super::*;
 use crate::analysis::Choice;
+use crate::settings::Method;
 use crate::testing::{FIVE_POINTS, PENGUINS, blobs, to_csv, with_ks, with_labels};
 
 fn penguins() -> Rig {
@@ -14,12 +15,12 @@ fn it_lands_on_the_best_k_unless_the_user_has_moved() {
         Rig::new(THREE_GROUPS, Settings::default(), (80, 24))
             .app
             .choice,
-        Choice::KMeans(3)
+        Choice::Found(Method::KMeans, 3)
     );
     let mut rig = Rig::unstarted(THREE_GROUPS, Settings::default(), (80, 24));
     "→→→".chars().for_each(|key| rig.tap(key));
     rig.settle();
-    assert_eq!(rig.app.choice, Choice::KMeans(5));
+    assert_eq!(rig.app.choice, Choice::Found(Method::KMeans, 5));
     assert_shows(&rig.press("b"), "Silhouette plot, k = 3");
 }
 
@@ -33,7 +34,7 @@ fn arrows_step_k_past_the_range_but_not_past_the_distinct_rows() {
     rig.press("\t\t↓");
     assert_eq!(
         (rig.app.choice, rig.app.cursor_row()),
-        (Choice::KMeans(2), 1)
+        (Choice::Found(Method::KMeans, 2), 1)
     );
 }
 

@@ -65,7 +65,7 @@ fn table(app: &App, outcome: &Outcome, focused: bool, canvas: &mut Canvas<'_>) {
 fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
     let (theme, choices) = (canvas.theme, app.analysis.choices());
     let label = |choice: Choice| match choice {
-        Choice::KMeans(k) => k.to_string(),
+        Choice::Found(_, k) => k.to_string(),
         Choice::Given(at) => app
             .analysis
             .recipe
@@ -78,7 +78,7 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
     let room = canvas.width().saturating_sub(AXIS);
     let digits = choices
         .iter()
-        .filter(|choice| matches!(choice, Choice::KMeans(_)))
+        .filter(|choice| matches!(choice, Choice::Found(_, _)))
         .map(|&choice| label(choice).len())
         .max()
         .unwrap_or(0);

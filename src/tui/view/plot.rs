@@ -15,7 +15,7 @@ const AXIS: usize = 4;
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some((outcome, clustering)) = app.outcome().zip(app.clustering()) else {
-        let k = if let Choice::KMeans(k) = app.choice {
+        let k = if let Choice::Found(_, k) = app.choice {
             format!(", k = {k}")
         } else {
             String::new()
