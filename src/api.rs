@@ -5,12 +5,13 @@ use std::hash::Hash;
 use ndarray::{ArcArray2, ArrayView2};
 
 use crate::error::{Error, refuse};
-use crate::geometry::Space;
+use crate::geometry::{self, Geometry};
+use crate::methods::{self, Task};
 use crate::partition::{Grouping, Partition};
-use crate::prepare::{self, Features, Spread};
+use crate::prepare::{self, Features, Preparation, Spread};
 use crate::progress::Progress;
 use crate::score::{RowScore, Scorer};
-use crate::settings::{MAX_K, Metric, ReadOptions, Settings};
+use crate::settings::{MAX_K, Method, Metric, ReadOptions, Settings};
 use crate::table::Table;
 
 /// The exact silhouette of one clustering.
@@ -48,14 +49,13 @@ pub fn score<L: Hash + Eq>(
     } else if partition.k() < 2 {
         refuse!("a silhouette needs at least 2 clusters");
     }
-    let space = checked_space(rows, metric)?;
+    let geometry = &*checked_geometry(rows, metric)?;
     let scorer = Scorer {
-        space: &space,
-        metric,
+        geometry,
         progress: &Progress::default(),
     };
     let scores = scorer
-        .exact(&[&Grouping::new(&space, partition)])?
+        .exact(&[&Grouping::new(geometry, partition)])?
         .swap_remove(0);
     Ok(Silhouette {
         mean: scores.mean,
@@ -73,13 +73,18 @@ pub fn score<L: Hash + Eq>(
 /// If `k` is below 2, above the number of distinct rows or above 1,000, or a value is not
 /// finite or is beyond ±1e150.
 pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usize>, Error> {
-    let space = checked_space(rows, Metric::Euclidean)?;
-    let most = space.distinct_rows(MAX_K);
+    let geometry = &*checked_geometry(rows, Metric::Euclidean)?;
+    let most = geometry.distinct_rows(MAX_K);
     if !(2..=most).contains(&k) {
         refuse!("k must be from 2 to {most} for these rows");
     }
-    let grouping =
-        crate::methods::kmeans::cluster(&space, &[k], seed, &Progress::default())?.swap_remove(0);
+    let task = Task {
+        geometry,
+        ks: &[k],
+        seed,
+        progress: &Progress::default(),
+    };
+    let grouping = methods::of(Method::KMeans).cluster(task)?.swap_remove(0);
     Ok(grouping
         .partition
         .assigned()
@@ -99,7 +104,7 @@ pub fn read_features(content: Vec<u8>) -> Result<(Vec<String>, ArcArray2<f64>), 
     Ok((features.names(&table).map(str::to_owned).collect(), matrix))
 }
 
-fn checked_space(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Space, Error> {
+fn checked_geometry(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Box<dyn Geometry>, Error> {
     if rows.is_empty() || !rows.iter().all(|value| value.is_finite()) {
         refuse!("the matrix must have rows and columns, and only finite values");
     }
@@ -107,15 +112,8 @@ fn checked_space(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Space, Err
         format!("column {column}")
     })?;
     let mut matrix = rows.as_standard_layout().to_shared();
-    if metric == Metric::Cosine {
-        if let Some(row) = rows
-            .rows()
-            .into_iter()
-            .position(|row| row.iter().all(|&value| value == 0.0))
-        {
-            refuse!("row {row} is all zero, so it has no cosine distance");
-        }
-        prepare::to_unit_length(&mut matrix);
+    if let Some(row) = Preparation::default().suit(metric, &mut matrix).first() {
+        refuse!("row {row} is all zero, so it has no cosine distance");
     }
-    Ok(Space::new(matrix))
+    Ok(geometry::of(metric, matrix))
 }

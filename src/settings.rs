@@ -39,6 +39,13 @@ pub enum Metric {
     Cosine,
 }
 
+impl Metric {
+    /// Whether only a row's direction counts, and not its length.
+    pub(crate) fn compares_directions(self) -> bool {
+        self == Self::Cosine
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Scale {
     /// Z-score only when the units plainly differ

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::overlap::{Appearance, Comparison};
-use crate::partition::{Grouping, Partition};
+use super::appearance::Appearance;
+use crate::partition::{Comparison, Grouping, Partition};
 use crate::prepare::{Features, LeftOut};
 use crate::score::Scores;
 use crate::settings::Method;
@@ -27,7 +27,7 @@ pub struct NamedPartition {
     /// How many rows were left out for the label -1.
     pub noise: usize,
     pub appearance: Appearance,
-    /// For given labels beside k-means: how the two agree at the same k.
+    /// For given labels beside a method: how the two agree at the same k.
     pub comparison: Option<Comparison>,
     /// The gap test's answer, worked out when this first turns out best.
     pub(super) gaps: OnceLock<Option<bool>>,
@@ -63,6 +63,14 @@ impl NamedPartition {
         self.partition().k()
     }
 
+    /// `None` for given labels.
+    pub fn method(&self) -> Option<Method> {
+        match self.choice {
+            Choice::Given(_) => None,
+            Choice::Found(method, _) => Some(method),
+        }
+    }
+
     pub fn is_given(&self) -> bool {
         matches!(self.choice, Choice::Given(_))
     }
@@ -86,4 +94,28 @@ impl NamedPartition {
                 .ok_or(LeftOut::Unlabelled)?,
         ))
     }
+}
+
+impl Clustering {
+    /// Whether the margins of the estimates are too wide to tell that `other` scores lower.
+    pub fn may_tie_with(&self, other: &Self) -> bool {
+        let are_exact = self.scores.is_exact() && other.scores.is_exact();
+        !are_exact
+            && self.scores.mean - other.scores.mean < self.scores.margin + other.scores.margin
+    }
+}
+
+/// Places among the clusterings, the highest score first; on a tie, the smaller k.
+pub fn ranking(clusterings: &[Clustering]) -> Vec<usize> {
+    /// Scores that are equal by definition can differ in their last bits.
+    const RESOLUTION: f64 = 1e12;
+    let mut order: Vec<usize> = (0..clusterings.len()).collect();
+    order.sort_by_key(|&at| {
+        let clustering = &clusterings[at];
+        (
+            (-clustering.scores.mean * RESOLUTION).round() as i64,
+            clustering.k(),
+        )
+    });
+    order
 }

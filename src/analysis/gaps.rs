@@ -3,95 +3,105 @@
 
 use std::collections::BTreeSet;
 
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::geometry::{Space, squared_distance};
+use crate::geometry::{Geometry, Space, squared_distance};
 use crate::partition::Partition;
 use crate::random::Stream;
 
+/// With fewer, chance leaves gaps as wide as real ones.
 pub const FEWEST_ROWS: usize = 30;
+/// Enough to see any gap that matters, and quick.
 const MOST_ROWS: usize = 2000;
+/// Rows count as near a centre, or near the middle, within this share of the way between centres.
+const REACH: f64 = 1.0 / 6.0;
+/// The middle of a gap, against the emptier end.
+const GAP: Dip = Dip {
+    share: 0.6,
+    errors: 2.0,
+};
+/// Looking everywhere finds chance dips too, so one off the middle must be far deeper.
+const VALLEY: Dip = Dip {
+    share: 0.25,
+    errors: 3.5,
+};
+/// Slices of one cloud taper toward the side they share, which empties the middle with no gap
+/// there. Among the rows that look straight at that side, the middle keeps more than this share.
+const FACING_SHARE: f64 = 0.85;
+/// Steps under this share of a column's range are rounding.
+const LEAST_STEP: f64 = 1e-9;
 
 /// As many of the rows as the test looks at.
 pub fn sample(mut rows: Vec<usize>, seed: u64) -> Vec<usize> {
     if rows.len() <= MOST_ROWS {
-        rows
-    } else {
-        rows.partial_shuffle(&mut Stream::GapSample.generator(seed), MOST_ROWS)
-            .0
-            .to_vec()
+        return rows;
     }
+    let mut generator = Stream::GapSample.generator(seed);
+    rows.partial_shuffle(&mut generator, MOST_ROWS).0.to_vec()
 }
 
-/// `None` when there are too few rows to tell.
-pub fn are_clear(space: &Space, partition: &Partition, seed: u64) -> Option<bool> {
+/// `None` when there are too few rows to tell, or they have no coordinates.
+pub fn are_clear(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option<bool> {
     let rows = sample(partition.assigned().map(|(row, _)| row).collect(), seed);
     if rows.len() < FEWEST_ROWS {
         return None;
     }
-    let points = blurred(space, &rows, seed);
+    let points = blurred(geometry.coordinates()?, &rows, seed);
     let sampled = Partition::from_codes(
         rows.iter().map(|&row| partition.cluster_of(row)),
         partition.k(),
     );
-    let cluster = |members: Vec<u32>| {
-        Cluster::new(
-            members
-                .iter()
-                .map(|&at| points[at as usize].as_slice())
-                .collect(),
-        )
-    };
-    let clusters: Vec<Cluster<'_>> = sampled
-        .members()
-        .into_iter()
-        .filter(|members| members.len() > 1)
-        .map(cluster)
-        .collect();
+    let clusters = Cluster::all(&points, &sampled);
+    let pairs = nearest_pairs(&clusters);
 
-    let nearest = |own: usize| {
-        let others = (0..clusters.len()).filter(|&other| other != own);
-        let gaps = others.map(|other| {
-            (
-                squared_distance(&clusters[own].center, &clusters[other].center),
-                other,
-            )
-        });
-        gaps.min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, other)| (own.min(other), own.max(other)))
-    };
-    let pairs: BTreeSet<_> = (0..clusters.len()).filter_map(nearest).collect();
-    let (mut all, mut facing, mut valleys) = (Counts::default(), Counts::default(), 0);
+    let mut all = Counts::default();
+    let mut facing = Counts::default();
+    let mut valleys = 0;
     for &(a, b) in &pairs {
-        let thirds: Vec<&Cluster<'_>> = (0..clusters.len())
-            .filter(|&third| third != a && third != b)
-            .map(|third| &clusters[third])
+        let spots = spots_between(&clusters, a, b);
+        let places: Vec<f64> = spots.iter().map(|spot| spot.place).collect();
+        let facing_places: Vec<f64> = spots
+            .iter()
+            .filter(|spot| spot.faces)
+            .map(|spot| spot.place)
             .collect();
-        let from_b = clusters[b]
-            .places_toward(&clusters[a], &thirds)
-            .map(|(place, faces)| (1.0 - place, faces));
-        let found: Vec<(f64, bool)> = clusters[a]
-            .places_toward(&clusters[b], &thirds)
-            .chain(from_b)
-            .collect();
-        let places: Vec<f64> = found.iter().map(|found| found.0).collect();
         all.add(&places);
-        facing.add(
-            &found
-                .iter()
-                .filter(|found| found.1)
-                .map(|found| found.0)
-                .collect::<Vec<_>>(),
-        );
+        facing.add(&facing_places);
         valleys += usize::from(has_deep_valley(&places));
     }
-    // Slices of one cloud taper toward the side they share, which empties the middle with no gap
-    // there. Among the rows that look straight at that side, it does not.
-    let is_real = facing.middle <= 0.85 * facing.ends;
-    Some((is_real && is_emptier(all.middle, all.ends, 0.6, 2.0)) || 2 * valleys > pairs.len())
+    let is_taper = facing.middle > FACING_SHARE * facing.ends;
+    let has_gap = !is_taper && GAP.holds(all.middle, all.ends);
+    Some(has_gap || 2 * valleys > pairs.len())
+}
+
+/// Each cluster with its nearest, the lower number first.
+fn nearest_pairs(clusters: &[Cluster<'_>]) -> BTreeSet<(usize, usize)> {
+    let mut pairs = BTreeSet::new();
+    for (own, cluster) in clusters.iter().enumerate() {
+        let apart = |other: usize| squared_distance(&cluster.center, &clusters[other].center);
+        let others = (0..clusters.len()).filter(|&other| other != own);
+        if let Some(other) = others.min_by(|&a, &b| apart(a).total_cmp(&apart(b))) {
+            pairs.insert((own.min(other), own.max(other)));
+        }
+    }
+    pairs
+}
+
+/// The rows of two clusters on the line from `a`'s centre to `b`'s.
+fn spots_between(clusters: &[Cluster<'_>], a: usize, b: usize) -> Vec<Spot> {
+    let thirds = (0..clusters.len()).filter(|&third| third != a && third != b);
+    let thirds: Vec<&Cluster<'_>> = thirds.map(|third| &clusters[third]).collect();
+    let mut spots = clusters[a].spots_toward(&clusters[b], &thirds);
+    for spot in clusters[b].spots_toward(&clusters[a], &thirds) {
+        spots.push(Spot {
+            place: 1.0 - spot.place,
+            ..spot
+        });
+    }
+    spots
 }
 
 /// Over all pairs, the rows near the emptier centre and the rows midway.
@@ -103,7 +113,7 @@ struct Counts {
 
 impl Counts {
     fn add(&mut self, places: &[f64]) {
-        let near = |mark| count_near(places, mark, 1.0 / 6.0);
+        let near = |mark| count_near(places, mark, REACH);
         self.ends += near(0.0).min(near(1.0));
         self.middle += near(0.5);
     }
@@ -116,54 +126,56 @@ fn count_near(places: &[f64], mark: f64, reach: f64) -> f64 {
         .count() as f64
 }
 
-/// Whether one count is at most a `share` of another, and lower by so many standard errors.
-fn is_emptier(low: f64, high: f64, share: f64, errors: f64) -> bool {
-    low <= share * high && high - low > errors * (high + low).sqrt()
+/// One count is at most a `share` of another, and lower by so many standard errors.
+struct Dip {
+    share: f64,
+    errors: f64,
 }
 
-/// A cluster made of two groups has few rows at its centre, and its gap is off the middle. Looking
-/// everywhere finds chance dips too, so this asks for far more.
+impl Dip {
+    fn holds(&self, low: f64, high: f64) -> bool {
+        low <= self.share * high && high - low > self.errors * (high + low).sqrt()
+    }
+}
+
+/// A cluster made of two groups has few rows at its centre, and its gap is off the middle.
 fn has_deep_valley(places: &[f64]) -> bool {
-    let counts: Vec<f64> = (-4..=16)
-        .map(|twelfths| count_near(places, f64::from(twelfths) / 12.0, 1.0 / 12.0))
-        .collect();
+    let count_at = |twelfths: i32| count_near(places, f64::from(twelfths) / 12.0, 1.0 / 12.0);
+    let counts: Vec<f64> = (-4..=16).map(count_at).collect();
     let peak = |side: &[f64]| side.iter().copied().fold(0.0, f64::max);
     // From a quarter to three quarters of the way.
-    (7..=13).any(|at| {
-        is_emptier(
-            counts[at],
-            peak(&counts[..at]).min(peak(&counts[at..])),
-            0.25,
-            3.5,
-        )
-    })
+    (7..=13).any(|at| VALLEY.holds(counts[at], peak(&counts[..at]).min(peak(&counts[at..]))))
 }
 
 /// The rows, each value spread over its column's smallest step. Otherwise rating scales look clustered.
-fn blurred(space: &Space, rows: &[usize], seed: u64) -> Vec<Vec<f64>> {
+fn blurred(space: &Space, rows: &[usize], seed: u64) -> Array2<f64> {
     let points = space.matrix().select(Axis(0), rows);
-    let step = |dim: usize| {
-        let mut values = points.column(dim).to_vec();
-        values.sort_unstable_by(f64::total_cmp);
-        let least = 1e-9 * (values[values.len() - 1] - values[0]);
-        values
-            .windows(2)
-            .map(|pair| pair[1] - pair[0])
-            .filter(|&gap| gap > least)
-            .reduce(f64::min)
-            .unwrap_or(0.0)
-    };
-    let steps: Vec<f64> = (0..space.dims()).into_par_iter().map(step).collect();
-    let mut rng = Stream::GapBlur.generator(seed);
-    let blur = |&row: &usize| {
-        space
-            .row(row)
-            .iter()
-            .zip(&steps)
-            .map(|(value, step)| value + step * (rng.random::<f64>() - 0.5))
-            .collect()
-    };
-    rows.iter().map(blur).collect()
+    let dims = (0..space.dims()).into_par_iter();
+    let steps: Vec<f64> = dims
+        .map(|dim| smallest_step(points.column(dim).to_vec()))
+        .collect();
+    let mut generator = Stream::GapBlur.generator(seed);
+    Array2::from_shape_fn(points.dim(), |(row, dim)| {
+        points[[row, dim]] + steps[dim] * (generator.random::<f64>() - 0.5)
+    })
+}
+
+fn smallest_step(mut values: Vec<f64>) -> f64 {
+    values.sort_unstable_by(f64::total_cmp);
+    let least = LEAST_STEP * (values[values.len() - 1] - values[0]);
+    let steps = values.windows(2).map(|pair| pair[1] - pair[0]);
+    steps
+        .filter(|&step| step > least)
+        .reduce(f64::min)
+        .unwrap_or(0.0)
+}
+
+/// Where a row falls on the line from its own centre, at 0, to another, at 1.
+#[derive(Clone, Copy)]
+struct Spot {
+    place: f64,
+    /// Moved along the line to the middle, the row is in no third cluster.
+    faces: bool,
 }
 
 struct Cluster<'a> {
@@ -172,49 +184,48 @@ struct Cluster<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    fn new(rows: Vec<&'a [f64]>) -> Self {
-        let mut center = vec![0.0; rows[0].len()];
-        for row in &rows {
-            center
-                .iter_mut()
-                .zip(*row)
-                .for_each(|(sum, value)| *sum += value / rows.len() as f64);
+    /// Those of two rows or more.
+    fn all(points: &'a Array2<f64>, partition: &Partition) -> Vec<Self> {
+        let row = |at: usize| points.row(at).to_slice().unwrap_or_default();
+        let centers = partition.means(points.ncols(), |at| row(at).iter().copied());
+        let mut clusters = Vec::new();
+        for (members, center) in partition.members().into_iter().zip(centers.rows()) {
+            if members.len() > 1 {
+                let rows = members.iter().map(|&at| row(at as usize)).collect();
+                clusters.push(Self {
+                    rows,
+                    center: center.to_vec(),
+                });
+            }
         }
-        Self { rows, center }
+        clusters
     }
 
-    /// Where each row falls on the line from this centre, at 0, to the other, at 1. A row is left
-    /// out of its own centre, or in many dimensions it would pull the line toward itself.
-    ///
-    /// With it, whether the row faces the other: moved along the line to the middle, it is in no third cluster.
-    fn places_toward(&self, other: &Self, thirds: &[&Self]) -> impl Iterator<Item = (f64, bool)> {
+    /// A row is left out of its own centre, or in many dimensions it would pull the line toward itself.
+    fn spots_toward(&self, other: &Self, thirds: &[&Self]) -> Vec<Spot> {
         let pull = 1.0 / (self.rows.len() - 1) as f64;
-        let mut moved = vec![0.0; self.center.len()];
-        self.rows.iter().map(move |row| {
-            let (mut along, mut length) = (0.0, 0.0);
-            for (((value, own), far), step) in row
-                .iter()
-                .zip(&self.center)
-                .zip(&other.center)
-                .zip(&mut moved)
-            {
-                let origin = own + (own - value) * pull;
-                *step = far - origin;
-                along += (value - origin) * *step;
+        let mut line = vec![0.0; self.center.len()];
+        let mut moved = line.clone();
+        let mut spots = Vec::new();
+        for row in &self.rows {
+            let mut along = 0.0;
+            let mut length = 0.0;
+            for (dim, step) in line.iter_mut().enumerate() {
+                let origin = self.center[dim] + (self.center[dim] - row[dim]) * pull;
+                *step = other.center[dim] - origin;
+                along += (row[dim] - origin) * *step;
                 length += *step * *step;
             }
             let place = along / length;
-            moved
-                .iter_mut()
-                .zip(*row)
-                .for_each(|(step, value)| *step = value + (0.5 - place) * *step);
+            for (dim, moved) in moved.iter_mut().enumerate() {
+                *moved = row[dim] + (0.5 - place) * line[dim];
+            }
             let reach = squared_distance(&moved, &other.center);
-            (
-                place,
-                thirds
-                    .iter()
-                    .all(|third| squared_distance(&moved, &third.center) >= reach),
-            )
-        })
+            let faces = thirds
+                .iter()
+                .all(|third| squared_distance(&moved, &third.center) >= reach);
+            spots.push(Spot { place, faces });
+        }
+        spots
     }
 }

@@ -2,25 +2,31 @@
 //!
 //! A [`Study`] is a table prepared under some settings. A [`Sweep`] finds and scores its
 //! clusterings, and hands out [`Outcome`]s: unchanging snapshots, each with a verdict.
+//! Everything here is a value; `report::facts` puts it into words.
 
+mod appearance;
 mod auto_scale;
+mod change;
 mod clustering;
+mod doubts;
+mod findings;
 mod gaps;
-mod overlap;
 mod profile;
 mod projection;
 mod study;
 mod sweep;
 mod verdict;
 
-pub use auto_scale::Scaling;
+pub use auto_scale::{ScaleReason, Scaling};
+pub use change::Change;
 pub use clustering::{Choice, Clustering, NamedPartition};
-pub use overlap::{Comparison, describe_change};
+pub use doubts::{Doubt, doubts};
+pub use findings::{Finding, NEAR_TIE, TinyClusters};
 pub use profile::{Profile, profiles};
 pub use projection::Projection;
 pub use study::Study;
-pub use sweep::{EXACT_UP_TO, Outcome, Sweep};
-pub use verdict::Verdict;
+pub use sweep::{EXACT_UP_TO, Sweep};
+pub use verdict::Outcome;
 
 #[cfg(test)]
 mod tests;

@@ -2,48 +2,34 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::clustering::{Choice, Clustering, NamedPartition};
-use super::overlap::{Appearance, Comparison};
-use super::{Study, Verdict, verdict};
+use super::appearance::Appearance;
+use super::clustering::{Choice, Clustering, NamedPartition, ranking};
+use super::study::Study;
+use super::verdict::Outcome;
 use crate::error::Result;
-use crate::methods::kmeans;
-use crate::partition::Grouping;
+use crate::partition::{Comparison, Grouping, Partition};
 use crate::prepare::Labelling;
 use crate::progress::Progress;
 use crate::score::Scores;
-use crate::settings::Method;
 use crate::settings::SWEEP_STEP;
 
-/// Reports on up to this many rows are exact.
+/// Reports on up to this many rows are exact: the pass over their pairs takes a few seconds.
 pub const EXACT_UP_TO: usize = 100_000;
+/// This many rows nearly always give a margin that is good enough.
 const FIRST_SAMPLE: usize = 2000;
+/// Enough for the shape of a plot.
 const PREVIEW_SAMPLE: usize = 250;
 /// An estimate may stop at this 95% margin.
 const GOOD_MARGIN: f64 = 0.002;
+/// Samples are wasted once the exact pass starts, so they stop at a 64th of the rows.
+const ROWS_PER_SAMPLED_ROW: usize = 64;
 
+/// More clusters than this are seldom wanted unless they are asked for.
 const SWEEP_END: usize = 60;
+/// A peak this near the end of the range may only be a shoulder.
+const END_MARGIN: usize = 3;
 /// Labels with more clusters are compared only with a k that was asked for.
 const MOST_COMPARED: usize = 100;
-
-/// The clusterings so far, in the order of their [`Choice`], and what they come to.
-#[derive(Clone)]
-pub struct Outcome {
-    pub study: Arc<Study>,
-    pub clusterings: Vec<Clustering>,
-    pub verdict: Verdict,
-}
-
-impl Outcome {
-    pub fn best(&self) -> &Clustering {
-        &self.clusterings[self.verdict.best]
-    }
-
-    pub fn find(&self, choice: Choice) -> Option<&Clustering> {
-        self.clusterings
-            .iter()
-            .find(|clustering| clustering.choice == choice)
-    }
-}
 
 pub struct Sweep<'a> {
     study: Arc<Study>,
@@ -82,29 +68,23 @@ impl<'a> Sweep<'a> {
             return self.add(&settings.ks);
         }
         for end in (SWEEP_STEP..=SWEEP_END).step_by(SWEEP_STEP) {
-            self.add(&(2..=end).collect::<Vec<_>>())?;
-            let swept: Vec<Clustering> = self
-                .clusterings
-                .iter()
-                .filter(|clustering| clustering.k() <= end)
-                .cloned()
-                .collect();
-            let score = |back: usize| swept[swept.len() - 1 - back].scores.mean;
-            if end >= self.study.max_k
-                || !(verdict::best_of(&swept) + 3 >= swept.len() || score(0) > score(3))
-            {
+            let ks: Vec<usize> = (2..=end).collect();
+            self.add(&ks)?;
+            let mut swept = self.clusterings.clone();
+            swept.retain(|clustering| clustering.k() <= end);
+            if end >= self.study.max_k || !may_peak_later(&swept) {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Adds k-means for these k, and the given labellings, unless they are there already.
+    /// Adds these k, and the given labellings, unless they are there already.
     pub fn add(&mut self, ks: &[usize]) -> Result<()> {
         self.introduce(ks, FIRST_SAMPLE)?;
         self.refine_while(|scores| {
-            scores.margin > GOOD_MARGIN
-                || scores.sample_size().is_some_and(|size| size < FIRST_SAMPLE)
+            let is_preview = scores.sample_size().is_some_and(|size| size < FIRST_SAMPLE);
+            is_preview || scores.margin > GOOD_MARGIN
         })
     }
 
@@ -113,203 +93,180 @@ impl<'a> Sweep<'a> {
         self.introduce(ks, PREVIEW_SAMPLE)
     }
 
-    fn introduce(&mut self, ks: &[usize], sample: usize) -> Result<()> {
-        let study = Arc::clone(&self.study);
-        let is_new = |choice| {
-            self.clusterings
-                .iter()
-                .all(|clustering| clustering.choice != choice)
-        };
-        let ks: Vec<usize> = ks
+    fn find(&self, choice: Choice) -> Option<&Clustering> {
+        self.clusterings
             .iter()
-            .copied()
-            .filter(|&k| k <= study.max_k && is_new(Choice::Found(Method::KMeans, k)))
-            .collect();
-        let columns = if is_new(Choice::Given(0)) {
-            study
-                .table
-                .find_columns("--labels", &study.settings.labels)?
-        } else {
-            Vec::new()
-        };
-        let read = |&column: &usize| {
-            Labelling::read(&study.table, &study.features, column, study.settings.noise)
-        };
-        let labellings = columns.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let groupings = kmeans::cluster(&study.space, &ks, study.settings.seed, self.progress)?;
+            .find(|clustering| clustering.choice == choice)
+    }
 
-        let mut fresh: Vec<Arc<NamedPartition>> = Vec::new();
-        for grouping in groupings {
-            let k = grouping.partition.k();
-            let names = (1..=k).map(|number| number.to_string()).collect();
-            fresh.push(Arc::new(self.identify(
-                Choice::Found(Method::KMeans, k),
-                format!("k={k}"),
-                grouping,
-                names,
-                &fresh,
-            )));
-        }
-        for (at, (column, labelling)) in columns.into_iter().zip(labellings).enumerate() {
-            let (name, grouping) = (
-                study.table.columns[column].name.clone(),
-                Grouping::new(&study.space, labelling.partition),
-            );
-            let comparison = self.compare(&grouping, &fresh)?;
-            let named = self.identify(Choice::Given(at), name, grouping, labelling.names, &fresh);
-            fresh.push(Arc::new(NamedPartition {
+    fn introduce(&mut self, ks: &[usize], sample: usize) -> Result<()> {
+        // Read first, so that faulty labels are refused before any long work.
+        let labellings = self.unscored_labellings()?;
+        let mut fresh = Vec::new();
+        self.add_found(ks, &mut fresh)?;
+        for (at, (name, labelling)) in labellings.into_iter().enumerate() {
+            let grouping = Grouping::new(&*self.study.geometry, labelling.partition);
+            let named = NamedPartition {
+                choice: Choice::Given(at),
+                name,
+                cluster_names: labelling.names,
                 noise: labelling.noise,
-                comparison,
-                ..named
-            }));
+                appearance: self.appearance(&grouping.partition, &fresh),
+                comparison: self.compare(&grouping.partition, &fresh)?,
+                grouping,
+                gaps: OnceLock::new(),
+            };
+            fresh.push(Arc::new(named));
         }
-        if !fresh.is_empty() {
-            let estimates =
-                study.space.len() > self.exact_up_to && !study.scorer(self.progress).is_quick();
-            self.score(&fresh, estimates.then_some(sample))?;
+        let is_large = self.study.geometry.len() > self.exact_up_to;
+        let estimates = is_large && !self.study.scorer(self.progress).is_quick();
+        self.score(&fresh, estimates.then_some(sample))
+    }
+
+    /// Each with the name of its column.
+    fn unscored_labellings(&self) -> Result<Vec<(String, Labelling)>> {
+        let Study {
+            table,
+            features,
+            settings,
+            ..
+        } = &*self.study;
+        let mut labellings = Vec::new();
+        if self.find(Choice::Given(0)).is_none() {
+            for column in table.find_columns("--labels", &settings.labels)? {
+                let labelling = Labelling::read(table, features, column, settings.noise)?;
+                labellings.push((table.columns[column].name.clone(), labelling));
+            }
+        }
+        Ok(labellings)
+    }
+
+    fn add_found(&self, ks: &[usize], fresh: &mut Vec<Arc<NamedPartition>>) -> Result<()> {
+        let method = self.study.settings.method();
+        let mut ks = ks.to_vec();
+        ks.retain(|&k| k <= self.study.max_k && self.find(Choice::Found(method, k)).is_none());
+        for grouping in self.study.cluster(method, &ks, self.progress)? {
+            let k = grouping.partition.k();
+            let named = NamedPartition {
+                choice: Choice::Found(method, k),
+                name: format!("k={k}"),
+                cluster_names: (1..=k).map(|number| number.to_string()).collect(),
+                noise: 0,
+                appearance: self.appearance(&grouping.partition, fresh),
+                comparison: None,
+                grouping,
+                gaps: OnceLock::new(),
+            };
+            fresh.push(Arc::new(named));
         }
         Ok(())
     }
 
-    fn identify(
-        &self,
-        choice: Choice,
-        name: String,
-        grouping: Grouping,
-        cluster_names: Vec<String>,
-        fresh: &[Arc<NamedPartition>],
-    ) -> NamedPartition {
+    /// Taken over from the clustering with the nearest k.
+    fn appearance(&self, partition: &Partition, fresh: &[Arc<NamedPartition>]) -> Appearance {
         let known = self
             .clusterings
             .iter()
             .map(|clustering| &clustering.named)
             .chain(fresh);
-        let model = known.min_by_key(|other| other.k().abs_diff(grouping.partition.k()));
-        let appearance = Appearance::after(model.map(Arc::as_ref), &grouping.partition);
-        NamedPartition {
-            choice,
-            name,
-            grouping,
-            cluster_names,
-            noise: 0,
-            appearance,
-            comparison: None,
-            gaps: OnceLock::new(),
+        match known.min_by_key(|other| other.k().abs_diff(partition.k())) {
+            Some(model) => model.appearance.pass_on(model.partition(), partition),
+            None => Appearance::plain(partition.k()),
         }
     }
 
+    /// Given labels against the method at their own k.
     fn compare(
         &self,
-        given: &Grouping,
+        given: &Partition,
         fresh: &[Arc<NamedPartition>],
     ) -> Result<Option<Comparison>> {
-        let (study, k) = (&self.study, given.partition.k());
-        let against = |kmeans: &Grouping| Comparison::new(&given.partition, &kmeans.partition);
-        if let Some(kmeans) = fresh
+        let method = self.study.settings.method();
+        let k = given.k();
+        if let Some(found) = fresh
             .iter()
-            .find(|other| other.choice == Choice::Found(Method::KMeans, k))
+            .find(|other| other.choice == Choice::Found(method, k))
         {
-            return Ok(Some(against(&kmeans.grouping)));
+            return Ok(Some(Comparison::new(given, found.partition())));
         }
-        let ks = if study.settings.finds_clusters() && k <= study.max_k.min(MOST_COMPARED) {
-            vec![k]
-        } else {
-            Vec::new()
-        };
-        Ok(
-            kmeans::cluster(&study.space, &ks, study.settings.seed, self.progress)?
-                .first()
-                .map(against),
-        )
+        if !self.study.settings.finds_clusters() || k > self.study.max_k.min(MOST_COMPARED) {
+            return Ok(None);
+        }
+        let found = self.study.cluster(method, &[k], self.progress)?;
+        Ok(Some(Comparison::new(given, &found[0].partition)))
     }
 
     /// Narrows every estimate, and then replaces it with the exact value.
     pub fn refine(&mut self) -> Result<()> {
-        // Samples are wasted once the exact pass starts, so they stop while they are cheap beside it.
-        let most = self.study.space.len() / 64;
+        let most = self.study.geometry.len() / ROWS_PER_SAMPLED_ROW;
         self.refine_while(|scores| scores.sample_size().is_some_and(|size| size <= most))?;
-        self.finish(|_| true)
+        self.score(&self.having(|scores| !scores.is_exact()), None)
     }
 
     /// Scores every row of the best clustering, and of any that its margin cannot rule out.
     pub fn finish_best(&mut self) -> Result<()> {
-        let best = &self.clusterings[verdict::best_of(&self.clusterings)].scores;
-        let bar = best.mean - best.margin;
-        self.finish(|scores| scores.mean + scores.margin >= bar)?;
-        if self.clusterings[verdict::best_of(&self.clusterings)]
-            .scores
-            .is_exact()
-        {
-            Ok(())
-        } else {
-            self.finish_best()
+        loop {
+            let best = self.best_scores();
+            let bar = best.mean - best.margin;
+            let contenders =
+                self.having(|scores| !scores.is_exact() && scores.mean + scores.margin >= bar);
+            self.score(&contenders, None)?;
+            if self.best_scores().is_exact() {
+                return Ok(());
+            }
         }
     }
 
-    fn finish(&mut self, wanted: impl Fn(&Scores) -> bool) -> Result<()> {
-        let pending = self
+    fn best_scores(&self) -> &Scores {
+        &self.clusterings[ranking(&self.clusterings)[0]].scores
+    }
+
+    fn having(&self, test: impl Fn(&Scores) -> bool) -> Vec<Arc<NamedPartition>> {
+        let passing = self
             .clusterings
             .iter()
-            .filter(|clustering| !clustering.scores.is_exact() && wanted(&clustering.scores));
-        let pending: Vec<_> = pending
+            .filter(|clustering| test(&clustering.scores));
+        passing
             .map(|clustering| Arc::clone(&clustering.named))
-            .collect();
-        if pending.is_empty() {
-            Ok(())
-        } else {
-            self.score(&pending, None)
-        }
+            .collect()
     }
 
     /// Doubles samples, the smallest first, so each clustering goes through the same sizes whatever else is there.
     fn refine_while(&mut self, too_rough: impl Fn(&Scores) -> bool) -> Result<()> {
         loop {
-            let rough = || {
-                self.clusterings
-                    .iter()
-                    .filter(|clustering| too_rough(&clustering.scores))
-            };
-            let Some(size) = rough()
-                .filter_map(|clustering| clustering.scores.sample_size())
-                .min()
-            else {
+            let all = self
+                .clusterings
+                .iter()
+                .map(|clustering| &*clustering.scores);
+            let rough = all.filter(|scores| too_rough(scores));
+            let Some(size) = rough.filter_map(Scores::sample_size).min() else {
                 return Ok(());
             };
             let pending =
-                rough().filter(|clustering| clustering.scores.sample_size() == Some(size));
-            let pending: Vec<_> = pending
-                .map(|clustering| Arc::clone(&clustering.named))
-                .collect();
-            self.score(
-                &pending,
-                Some(FIRST_SAMPLE.max(2 * size)).filter(|size| 2 * size < self.study.space.len()),
-            )?;
+                self.having(|scores| too_rough(scores) && scores.sample_size() == Some(size));
+            let next_size = FIRST_SAMPLE.max(2 * size);
+            // Half the rows cost as much as the exact pass, which measures each pair only once.
+            let is_cheaper = 2 * next_size < self.study.geometry.len();
+            self.score(&pending, is_cheaper.then_some(next_size))?;
         }
     }
 
     /// Scores these from a sample of some size, or exactly.
     fn score(&mut self, pending: &[Arc<NamedPartition>], sample: Option<usize>) -> Result<()> {
+        if pending.is_empty() {
+            return Ok(());
+        }
         let scorer = self.study.scorer(self.progress);
-        let earlier = |named: &NamedPartition| {
-            self.clusterings
-                .iter()
-                .find(|other| other.choice == named.choice)
-                .map(|other| &*other.scores)
-        };
+        let groupings = pending.iter().map(|named| &named.grouping);
         let scores = match sample {
             Some(size) => {
-                let clusterings: Vec<_> = pending
+                let earlier = pending
                     .iter()
-                    .map(|named| (&named.grouping, earlier(named)))
-                    .collect();
-                scorer.estimate(&clusterings, size, self.study.settings.seed)?
+                    .map(|named| self.find(named.choice).map(|found| &*found.scores));
+                let pairs: Vec<_> = groupings.zip(earlier).collect();
+                scorer.estimate(&pairs, size, self.study.settings.seed)?
             }
-            None => scorer.exact(
-                &pending
-                    .iter()
-                    .map(|named| &named.grouping)
-                    .collect::<Vec<_>>(),
-            )?,
+            None => scorer.exact(&groupings.collect::<Vec<_>>())?,
         };
         for (named, scores) in pending.iter().zip(scores) {
             let clustering = Clustering {
@@ -324,19 +281,21 @@ impl<'a> Sweep<'a> {
                 Err(at) => self.clusterings.insert(at, clustering),
             }
         }
-        self.watcher
-            .into_iter()
-            .for_each(|watcher| watcher(self.outcome()));
+        if let Some(watcher) = self.watcher {
+            watcher(self.outcome());
+        }
         Ok(())
     }
 
     /// There must be a clustering by now.
     pub fn outcome(&self) -> Outcome {
-        let verdict = Verdict::new(&self.study, &self.clusterings);
-        Outcome {
-            study: Arc::clone(&self.study),
-            clusterings: self.clusterings.clone(),
-            verdict,
-        }
+        Outcome::new(Arc::clone(&self.study), self.clusterings.clone())
     }
+}
+
+fn may_peak_later(swept: &[Clustering]) -> bool {
+    let last = swept.len() - 1;
+    let best_is_near_end = last - ranking(swept)[0] < END_MARGIN;
+    let still_rising = swept[last].scores.mean > swept[last - END_MARGIN].scores.mean;
+    best_is_near_end || still_rising
 }

@@ -4,8 +4,9 @@ use ndarray::Array2;
 use rand::RngExt;
 
 use super::*;
-use crate::partition::Partition;
+use crate::partition::{Comparison, Partition};
 use crate::progress::Progress;
+use crate::report::facts;
 use crate::settings::Method;
 use crate::settings::{Metric, Scale, Settings};
 use crate::testing::*;
@@ -23,7 +24,7 @@ fn kinds(outcome: &Outcome) -> Vec<&'static str> {
         .verdict
         .findings
         .iter()
-        .map(|finding| finding.kind)
+        .map(|finding| finding.kind())
         .collect()
 }
 
@@ -54,7 +55,7 @@ fn the_five_points_have_two_truths() {
         (means(&swept).join(" "), swept.best().k()),
         ("0.6536 0.6238 0.3369 0.0000".to_owned(), 2)
     );
-    assert_close(swept.best().grouping.inertia(), 57.36, 0.005);
+    assert_close(swept.best().grouping.inertia().unwrap(), 57.36, 0.005);
     assert_eq!(swept.verdict.structure, None);
 }
 
@@ -109,13 +110,12 @@ fn each_finding_appears_when_it_should() {
     )
     .unwrap();
     assert_eq!(
-        outlier.verdict.findings[0].text,
+        facts::findings(&outlier)[0],
         "k = 2 wins by splitting off row 5 (Ed); leave it out to see the rest."
     );
     let noisy = analyse("x,g\n0,0\n1,0\n10,1\n11,1\n30,-1\n4,\n", with_labels("g")).unwrap();
     assert!(
-        noisy.verdict.findings[0]
-            .text
+        facts::findings(&noisy)[0]
             .contains("leaves out 33% of the rows (1 labelled -1 and 1 blank)")
     );
 }
@@ -123,18 +123,13 @@ fn each_finding_appears_when_it_should() {
 #[test]
 fn doubtful_choices_of_features_are_raised() {
     let text = "x,y,dose,mine,theirs\n0.5,1.5,3,a,0\n1.5,2.5,<LOD,a,0\n8.5,9.5,<LOD,b,1\n9.5,8.5,4,b,-1\n9.5,7.5,5,b,1\n";
-    let doubts = study(text, with_labels("mine")).unwrap().doubts();
+    let doubts = facts::notes(&study(text, with_labels("mine")).unwrap());
     assert!(
         doubts[0].contains("not numbers: `dose`")
             && doubts[1].contains("could be labels: `theirs`"),
         "{doubts:?}"
     );
-    assert!(
-        study(PENGUINS, with_labels("species"))
-            .unwrap()
-            .doubts()
-            .is_empty()
-    );
+    assert!(super::doubts(&study(PENGUINS, with_labels("species")).unwrap()).is_empty());
 }
 
 #[test]
@@ -317,11 +312,11 @@ fn clusters_keep_their_colour_and_place_from_k_to_k() {
         (&vec![0, 1, 2], &vec![0, 2, 1])
     );
     assert_eq!(
-        describe_change(two, three),
+        facts::change(two, three),
         "From k = 2: cluster 1 split into 1 and 3."
     );
     assert_eq!(
-        describe_change(three, two),
+        facts::change(three, two),
         "From k = 3: clusters 1 and 3 merged into 1."
     );
 }
@@ -376,7 +371,7 @@ fn estimates_are_narrow_repeatable_and_refine_to_the_exact_scores() {
         (scores(&rough).mean, scores(&rough).margin),
         (scores(&alone).mean, scores(&alone).margin)
     );
-    assert!(rough.verdict.headline.contains('≈'));
+    assert!(facts::headline(&rough).contains('≈'));
 
     sweep.refine().unwrap();
     let exact = scores(&analyse(&text, with_ks([4])).unwrap());

@@ -1,11 +1,47 @@
-//! The rows as points, and the vector kernel that k-means and scoring share.
+//! How far apart two rows are, and the vector kernel that methods and scoring share.
 
 mod kernel;
 mod points;
 mod repeats;
 mod space;
+mod vectors;
 
+use ndarray::ArcArray2;
+
+use crate::settings::Metric;
 pub use kernel::{Real, for_each_squared, squared_distance};
 pub use points::{Points, pack};
 pub use repeats::Repeats;
 pub use space::Space;
+pub use vectors::{Norm, Vectors};
+
+/// Prepared rows and the distances between them.
+pub trait Geometry: Send + Sync {
+    fn len(&self) -> usize;
+
+    /// The number of distinct rows, counted no further than `most`.
+    fn distinct_rows(&self, most: usize) -> usize;
+
+    /// The rows as points whose means are meaningful, if they are. Centres, inertia and k-means need this.
+    fn coordinates(&self) -> Option<&Space>;
+
+    fn form(&self) -> Form<'_>;
+}
+
+/// What is known about a geometry's distances, which decides how fast they can be summed.
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    Vectors(&'a Space, Norm),
+}
+
+/// The geometry of rows that were prepared for this metric.
+pub fn of(metric: Metric, matrix: ArcArray2<f64>) -> Box<dyn Geometry> {
+    let vectors = |norm| Box::new(Vectors::new(Space::new(matrix), norm));
+    match metric {
+        Metric::Euclidean => vectors(Norm::Euclidean),
+        Metric::Sqeuclidean => vectors(Norm::Squared { factor: 1.0 }),
+        Metric::Manhattan => vectors(Norm::Manhattan),
+        // Between unit vectors, 1 − cos is half the squared distance.
+        Metric::Cosine => vectors(Norm::Squared { factor: 0.5 }),
+    }
+}

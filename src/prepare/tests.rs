@@ -1,7 +1,7 @@
-use ndarray::array;
+use ndarray::{Array2, array};
 
 use super::*;
-use crate::settings::{Metric, Noise, Scale};
+use crate::settings::{Metric, Missing, Noise, Scale, Settings};
 use crate::testing::{PENGUINS, assert_close, assert_refused, table};
 
 fn roles(text: &str, settings: &Settings) -> Vec<&'static str> {
@@ -197,7 +197,11 @@ fn missing_values_drop_their_rows_or_take_the_median() {
     .unwrap();
     assert_eq!(matrix, array![[2.0, 7.0], [10.0, 8.0]]);
     assert_eq!(
-        dropped.losses,
+        dropped
+            .losses
+            .iter()
+            .map(Loss::to_string)
+            .collect::<Vec<_>>(),
         [
             "2 rows left out for missing values, 1 for `x` and 1 for `y`",
             "1 row excluded"
@@ -247,7 +251,7 @@ fn scalings() {
     ] {
         let mut matrix = Array2::from_shape_fn((3, 1), |(row, _)| column[row]).into_shared();
         let spreads = Spread::of_columns(matrix.view());
-        rescale(&mut matrix, &spreads, scale);
+        Preparation::default().scale(scale, &spreads, &mut matrix);
         matrix
             .iter()
             .zip(wanted)
@@ -294,4 +298,24 @@ fn noise_and_blank_labels() {
         Ok(33)
     );
     assert_refused(read("a a NA", Noise::Drop), "has 1 cluster");
+}
+
+#[test]
+fn fitted_steps_treat_other_rows_as_they_treated_their_own() {
+    let settings = Settings {
+        missing: Missing::Median,
+        ..Settings::default()
+    };
+    let (mut features, mut matrix) =
+        Features::select(&table("x,y\n1,5\nNA,6\n2,70\n10,8\n").unwrap(), &settings).unwrap();
+    features
+        .preparation
+        .scale(Scale::Log, &features.spreads, &mut matrix);
+    features.suit(Metric::Cosine, &mut matrix).unwrap();
+
+    let mut others = array![[10.0, 8.0], [f64::NAN, 6.0]].into_shared();
+    for step in &features.preparation.steps {
+        step.apply(&mut others);
+    }
+    assert_eq!(others, matrix.select(ndarray::Axis(0), &[3, 1]));
 }

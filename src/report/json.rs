@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::facts;
 use crate::analysis::{Clustering, Outcome, Study};
 use crate::settings::name_of;
 
@@ -13,7 +14,7 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let findings: Vec<Value> = verdict
         .findings
         .iter()
-        .map(|finding| json!({"kind": finding.kind, "text": finding.text}))
+        .map(|finding| json!({"kind": finding.kind(), "text": facts::finding(outcome, finding)}))
         .collect();
     let mut report = json!({
         "input": null,
@@ -22,7 +23,7 @@ pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
             "best": outcome.best().name,
             "best_k": outcome.best().k(),
             "structure": verdict.structure,
-            "text": verdict.headline,
+            "text": facts::headline(outcome),
             "findings": findings,
         },
     });
@@ -53,24 +54,16 @@ fn input(study: &Study) -> Value {
             "variance_share": study.variance_share(at),
         })
     };
-    let notes: Vec<String> = table
-        .notes
-        .iter()
-        .filter(|note| !note.is_doubtful())
-        .map(|note| note.to_string())
-        .chain(study.doubts())
-        .chain(study.features.losses.clone())
-        .collect();
     json!({
         "name": table.name,
         "format": table.format,
-        "notes": notes,
+        "notes": facts::notes(study),
         "rows": table.rows(),
         "rows_used": study.features.rows.len(),
         "features": study.features.names(table).collect::<Vec<_>>(),
         "metric": name_of(&study.settings.metric),
         "scale": name_of(&study.scaling.applied),
-        "scale_reason": study.scaling.reason,
+        "scale_reason": facts::scale_reason(study),
         "seed": study.settings.seed,
         "columns": study.features.roles.iter().enumerate().map(column).collect::<Vec<_>>(),
     })

@@ -30,15 +30,11 @@ pub fn render(outcome: &Outcome, chosen: &Clustering) -> Document {
         clip(&outcome.study.table.name, 60),
         facts::overview(&outcome.study)
     );
-    let findings = outcome
-        .verdict
-        .findings
-        .iter()
-        .map(|finding| &finding.text)
-        .take(6);
-    let captions: Vec<&String> = [&overview, &outcome.verdict.headline]
+    let headline = facts::headline(outcome);
+    let findings = facts::findings(outcome);
+    let captions: Vec<&String> = [&overview, &headline]
         .into_iter()
-        .chain(findings)
+        .chain(findings.iter().take(6))
         .collect();
     let height = BOTTOM + 66.0 + 17.0 * captions.len() as f64;
     let document = Document::new()
@@ -48,7 +44,7 @@ pub fn render(outcome: &Outcome, chosen: &Clustering) -> Document {
         .set("font-family", "Helvetica, Arial, sans-serif")
         .set("font-size", 12)
         .set("fill", INK)
-        .add(Title::new(clip(&outcome.verdict.headline, 200)))
+        .add(Title::new(clip(&headline, 200)))
         .add(
             Rectangle::new()
                 .set("width", "100%")

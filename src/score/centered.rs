@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::RowScore;
 use crate::error::Result;
 use crate::geometry::{Real, Space, for_each_squared, pack};
-use crate::partition::Grouping;
+use crate::partition::{Grouping, Moments};
 use crate::progress::Progress;
 
 const LANES: usize = <f64 as Real>::LANES;
@@ -20,7 +20,8 @@ pub fn score<R: Clone + Send>(
     progress: &Progress,
     finish: impl Fn(RowScore) -> R + Sync,
 ) -> Result<Vec<R>> {
-    let Grouping { partition, moments } = grouping;
+    let partition = &grouping.partition;
+    let moments = grouping.moments_in(space);
     let centers = moments.centers();
     // Below this, the rounding of a centre would show in the distance to it.
     let floors: Vec<f64> = centers
@@ -50,7 +51,7 @@ pub fn score<R: Clone + Send>(
                         if mean >= floors[cluster] {
                             mean
                         } else {
-                            careful_mean(space.row(first + lane), grouping, cluster)
+                            careful_mean(space.row(first + lane), moments, cluster)
                         }
                     }));
                 }
@@ -75,7 +76,7 @@ fn to_centers<S: Simd>(simd: S, panel: &[f64], centers: &[f64], squares: &mut [[
 }
 
 #[cold]
-fn careful_mean(row: &[f64], Grouping { moments, .. }: &Grouping, cluster: usize) -> f64 {
+fn careful_mean(row: &[f64], moments: &Moments, cluster: usize) -> f64 {
     let parts = row
         .iter()
         .zip(moments.anchors.row(cluster))

@@ -21,69 +21,79 @@ mod tile;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::geometry::Space;
+use crate::geometry::{Form, Geometry, Norm, Space};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
-use crate::settings::Metric;
 pub use row::RowScore;
 pub use scores::Scores;
 
-/// Scores clusterings of one space. Under cosine its rows must have unit length.
+/// A pass over the pairs of this many distinct rows takes well under a second.
+const FEW_KINDS: usize = 10_000;
+
+/// Scores clusterings of one geometry.
 #[derive(Clone, Copy)]
 pub struct Scorer<'a> {
-    pub space: &'a Space,
-    pub metric: Metric,
+    pub geometry: &'a dyn Geometry,
     pub progress: &'a Progress,
 }
 
-impl Scorer<'_> {
+impl<'a> Scorer<'a> {
+    /// The rows, if their scores take the Euclidean pass over all pairs.
+    fn pairwise_space(&self) -> Option<&'a Space> {
+        match self.geometry.form() {
+            Form::Vectors(space, Norm::Euclidean) if space.dims() > 1 => Some(space),
+            Form::Vectors(..) => None,
+        }
+    }
+
     /// Whether exact scores cost far less than a pass over all pairs of rows.
     pub fn is_quick(&self) -> bool {
-        let few_kinds = self
-            .space
-            .repeats
-            .as_ref()
-            .is_some_and(|repeats| repeats.firsts.len() <= 10_000);
-        self.metric != Metric::Euclidean || self.space.dims() == 1 || few_kinds
+        let Some(space) = self.pairwise_space() else {
+            return true;
+        };
+        let repeats = space.repeats.as_ref();
+        repeats.is_some_and(|repeats| repeats.firsts.len() <= FEW_KINDS)
     }
 
     /// Every row's exact score.
     pub fn exact(&self, groupings: &[&Grouping]) -> Result<Vec<Scores>> {
-        let Self {
-            space, progress, ..
-        } = *self;
+        let rows = self.every_row(groupings)?;
+        let pairs = rows.into_par_iter().zip(groupings);
+        Ok(pairs
+            .map(|(rows, grouping)| Scores::exact(&grouping.partition, rows))
+            .collect())
+    }
+
+    fn every_row(&self, groupings: &[&Grouping]) -> Result<Vec<Vec<RowScore>>> {
+        let progress = self.progress;
         let partitions: Vec<&Partition> = groupings
             .iter()
             .map(|grouping| &grouping.partition)
             .collect();
-        let rows = match self.metric {
-            Metric::Euclidean if space.dims() > 1 => {
-                pairwise::score(space, &partitions, None, progress)?
+        match self.geometry.form() {
+            Form::Vectors(space, Norm::Euclidean) if space.dims() > 1 => {
+                pairwise::score(space, &partitions, None, progress)
             }
-            Metric::Euclidean | Metric::Manhattan => sorted::score(space, &partitions, progress)?,
-            Metric::Sqeuclidean | Metric::Cosine => {
-                let factor = if self.metric == Metric::Cosine {
-                    0.5
-                } else {
-                    1.0
-                };
+            Form::Vectors(space, Norm::Euclidean | Norm::Manhattan) => {
+                sorted::score(space, &partitions, progress)
+            }
+            Form::Vectors(space, Norm::Squared { factor }) => {
                 progress.begin("Scoring", groupings.len() * space.len());
-                let score = |grouping: &&Grouping| {
-                    centered::score(space, grouping, progress, |row| row.scaled(factor))
-                };
-                groupings.iter().map(score).collect::<Result<_>>()?
+                let mut scores = Vec::new();
+                for grouping in groupings {
+                    scores.push(centered::score(space, grouping, progress, |row| {
+                        row.scaled(factor)
+                    })?);
+                }
+                Ok(scores)
             }
-        };
-        Ok(rows
-            .into_par_iter()
-            .zip(partitions)
-            .map(|(rows, partition)| Scores::exact(partition, rows))
-            .collect())
+        }
     }
 
-    /// The exact Euclidean scores of a few rows, ahead of the rest.
+    /// The exact scores of a few rows, ahead of the rest.
     pub fn rows(&self, partition: &Partition, rows: &[u32]) -> Result<Vec<RowScore>> {
-        Ok(pairwise::score(self.space, &[partition], Some(rows), self.progress)?.swap_remove(0))
+        let Form::Vectors(space, _) = self.geometry.form();
+        Ok(pairwise::score(space, &[partition], Some(rows), self.progress)?.swap_remove(0))
     }
 }
 

@@ -10,7 +10,9 @@ use rayon::prelude::*;
 
 use super::{RowScore, Scorer, Scores, centered, pairwise};
 use crate::error::Result;
+use crate::geometry::Space;
 use crate::partition::{Grouping, Partition};
+use crate::progress::Progress;
 use crate::random::Stream;
 
 const FROM_EACH_CLUSTER: usize = 50;
@@ -31,10 +33,8 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    fn new(scorer: &Scorer<'_>, grouping: &Grouping) -> Result<Self> {
-        let rows = centered::score(scorer.space, grouping, scorer.progress, |row| {
-            row.rooted().s() as f32
-        })?;
+    fn new(space: &Space, grouping: &Grouping, progress: &Progress) -> Result<Self> {
+        let rows = centered::score(space, grouping, progress, |row| row.rooted().s() as f32)?;
         let mut means = vec![0.0; grouping.partition.k()];
         grouping
             .partition
@@ -86,14 +86,19 @@ impl Scorer<'_> {
         size: usize,
         seed: u64,
     ) -> Result<Vec<Scores>> {
+        let Some(space) = self.pairwise_space() else {
+            let groupings: Vec<&Grouping> = clusterings.iter().map(|pair| pair.0).collect();
+            return self.exact(&groupings);
+        };
         self.progress
-            .begin("Estimating", clusterings.len() * self.space.len());
-        let mut order: Vec<u32> = (0..self.space.len() as u32).collect();
+            .begin("Estimating", clusterings.len() * space.len());
+        let mut order: Vec<u32> = (0..space.len() as u32).collect();
         order.shuffle(&mut Stream::Estimate.generator(seed));
         let plan = |&(grouping, earlier): &(&Grouping, Option<&Scores>)| {
-            let proxy = earlier
-                .and_then(Scores::proxy)
-                .map_or_else(|| Proxy::new(self, grouping).map(Arc::new), Ok)?;
+            let proxy = earlier.and_then(Scores::proxy).map_or_else(
+                || Proxy::new(space, grouping, self.progress).map(Arc::new),
+                Ok,
+            )?;
             Ok(Sample {
                 size,
                 rows: choose(&grouping.partition, &order, size),
@@ -121,7 +126,7 @@ impl Scorer<'_> {
             .iter()
             .map(|(grouping, _)| &grouping.partition)
             .collect();
-        let fresh = pairwise::score(self.space, &partitions, Some(&unscored), self.progress)?;
+        let fresh = pairwise::score(space, &partitions, Some(&unscored), self.progress)?;
 
         let gather = |(which, sample): (usize, Sample)| {
             let score = |&row: &u32| {

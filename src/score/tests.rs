@@ -4,6 +4,9 @@ use proptest::prelude::*;
 use rand::RngExt;
 
 use super::*;
+use crate::geometry::{self, Vectors};
+use crate::prepare::Preparation;
+use crate::settings::Metric;
 use crate::testing::{self, assert_close, blobs, cases, levels, normal, oracle, rng};
 
 const METRICS: [Metric; 4] = [
@@ -20,14 +23,13 @@ fn by(rows: usize, label: impl FnMut(usize) -> usize) -> Labels {
 }
 
 fn group(space: &Space, labels: &Labels) -> Grouping {
-    Grouping::new(space, Partition::from_keys(labels.iter().copied()))
+    Grouping::in_space(space, Partition::from_keys(labels.iter().copied()))
 }
 
 fn exact(rows: &Array2<f64>, labellings: &[Labels], metric: Metric, level: Level) -> Vec<Scores> {
     let mut matrix = rows.to_shared();
-    if metric == Metric::Cosine {
-        crate::prepare::to_unit_length(&mut matrix);
-    }
+    Preparation::default().suit(metric, &mut matrix);
+    let Form::Vectors(_, norm) = geometry::of(metric, matrix.clone()).form();
     let mut space = Space::new(matrix);
     space.level = level;
     let groupings: Vec<Grouping> = labellings
@@ -35,8 +37,7 @@ fn exact(rows: &Array2<f64>, labellings: &[Labels], metric: Metric, level: Level
         .map(|labels| group(&space, labels))
         .collect();
     Scorer {
-        space: &space,
-        metric,
+        geometry: &Vectors::new(space, norm),
         progress: &Progress::default(),
     }
     .exact(&groupings.iter().collect::<Vec<_>>())
@@ -210,8 +211,7 @@ fn scores_have_the_same_bits_whatever_shares_the_pass_and_however_it_is_split() 
     }
     let space = Space::new(matrix.into_shared());
     let scorer = Scorer {
-        space: &space,
-        metric: Metric::Euclidean,
+        geometry: &*geometry::of(Metric::Euclidean, space.matrix().to_shared()),
         progress: &Progress::default(),
     };
     let ahead = scorer
@@ -232,8 +232,7 @@ fn cancelled_work_stops() {
     progress.cancel();
     for metric in METRICS {
         let scored = Scorer {
-            space: &space,
-            metric,
+            geometry: &*geometry::of(metric, space.matrix().to_shared()),
             progress: &progress,
         }
         .exact(&[&group(&space, &by(2000, |row| row % 2))]);
@@ -264,8 +263,7 @@ fn intervals_cover_the_exact_value_as_often_as_they_claim() {
     ] {
         let space = Space::new(matrix.into_shared());
         let scorer = Scorer {
-            space: &space,
-            metric: Metric::Euclidean,
+            geometry: &*geometry::of(Metric::Euclidean, space.matrix().to_shared()),
             progress: &Progress::default(),
         };
         let grouping = group(&space, &labels);
@@ -304,8 +302,7 @@ fn a_sample_takes_fifty_from_each_cluster_or_all_of_a_smaller_one() {
         &by(5000, |row| [3, 80, 5000].partition_point(|&end| end <= row)),
     );
     let scorer = Scorer {
-        space: &space,
-        metric: Metric::Euclidean,
+        geometry: &*geometry::of(Metric::Euclidean, space.matrix().to_shared()),
         progress: &Progress::default(),
     };
     let estimate = scorer

@@ -96,7 +96,7 @@ impl Analysis {
         send(Step::Prepared(Arc::clone(&study)));
         let (is_resumed, is_slow, ks) = (
             !self.clusterings.is_empty(),
-            study.space.matrix().len() > MANY_CELLS,
+            study.cells() > MANY_CELLS,
             study.settings.first_ks(),
         );
         let watcher = |outcome| send(Step::Improved(outcome));

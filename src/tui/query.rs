@@ -114,7 +114,7 @@ impl Query {
                     .scorer(progress)
                     .rows(clustering.partition(), points)?,
             ),
-            Self::Change(from, to) => Answer::Change(analysis::describe_change(from, to)),
+            Self::Change(from, to) => Answer::Change(crate::report::facts::change(from, to)),
             Self::Profiles(study, clustering) => {
                 Answer::Profiles(analysis::profiles(study, clustering))
             }

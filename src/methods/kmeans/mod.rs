@@ -13,7 +13,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::error::Result;
+use super::{Clusterer, Task};
+use crate::error::{Result, refuse};
 use crate::geometry::{Points, Real, Space};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
@@ -29,13 +30,19 @@ const MOST_ROWS_TRIED: usize = 1_000_000;
 /// How far the summary can misjudge two optima, as a share of the distance between them. Found by trial.
 const MISJUDGEMENT: f64 = 0.05;
 
+pub struct KMeans;
+
+impl Clusterer for KMeans {
+    fn cluster(&self, task: Task<'_>) -> Result<Vec<Grouping>> {
+        let Some(space) = task.geometry.coordinates() else {
+            refuse!("k-means needs rows with coordinates");
+        };
+        cluster(space, task.ks, task.seed, task.progress)
+    }
+}
+
 /// One clustering for each k, all of which must be within the number of distinct rows.
-pub fn cluster(
-    space: &Space,
-    ks: &[usize],
-    seed: u64,
-    progress: &Progress,
-) -> Result<Vec<Grouping>> {
+fn cluster(space: &Space, ks: &[usize], seed: u64, progress: &Progress) -> Result<Vec<Grouping>> {
     progress.begin("Clustering", ks.iter().sum());
     let mut groupings = cluster_points(space, &space.narrow.points, ks, seed, progress)?;
 
@@ -46,8 +53,11 @@ pub fn cluster(
         .iter()
         .map(|&moved| f64::from(moved).powi(2) + 1e-24)
         .sum();
-    let too_fine =
-        |grouping: &Grouping| grouping.inertia() / narrow.unit / narrow.unit < 1e6 * rounding;
+    let too_fine = |grouping: &Grouping| {
+        grouping
+            .inertia()
+            .is_some_and(|inertia| inertia / narrow.unit / narrow.unit < 1e6 * rounding)
+    };
     let doubtful: Vec<usize> = (0..ks.len())
         .filter(|&at| too_fine(&groupings[at]))
         .collect();
@@ -102,7 +112,7 @@ fn cluster_points<T: Real>(
             None => search(rows, k, seed)?.swap_remove(0),
         };
         progress.advance(k)?;
-        Ok(Grouping::new(
+        Ok(Grouping::in_space(
             space,
             Partition::from_codes(fit.labels().map(Some), k),
         ))

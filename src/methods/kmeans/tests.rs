@@ -30,7 +30,7 @@ proptest! {
         let matrix = blobs(rows, dims, 1, 0.0, seed);
         let labels = |code: usize| (0..rows as u32).map(|row| code / k.pow(row) % k).collect::<Vec<_>>();
         let best = (0..k.pow(rows as u32)).map(|code| plain_inertia(&matrix, &labels(code))).fold(f64::INFINITY, f64::min);
-        assert_close(run(&matrix, &[k])[0].inertia(), best, 1e-9);
+        assert_close(run(&matrix, &[k])[0].inertia().unwrap(), best, 1e-9);
     }
 
     #[test]
@@ -40,7 +40,7 @@ proptest! {
         let ks: Vec<usize> = (2..=distinct).collect();
         let found = run(&matrix, &ks);
         prop_assert_eq!(found.iter().map(|grouping| grouping.partition.k()).collect::<Vec<_>>(), ks);
-        prop_assert!(found.last().is_none_or(|finest| finest.inertia() == 0.0));
+        prop_assert!(found.last().is_none_or(|finest| finest.inertia().unwrap() == 0.0));
     }
 }
 
@@ -55,7 +55,9 @@ fn every_cluster_of_a_grid_is_found_on_every_instruction_set() {
         let mut space = Space::new(matrix.to_shared());
         space.level = level;
         assert!(
-            cluster(&space, &[49], 0, &Progress::default()).unwrap()[0].inertia()
+            cluster(&space, &[49], 0, &Progress::default()).unwrap()[0]
+                .inertia()
+                .unwrap()
                 <= plain_inertia(&matrix, &truth)
         );
     }

@@ -42,13 +42,7 @@ pub fn verdict(app: &App, canvas: &mut Canvas<'_>) {
     };
     let (study, width) = (&outcome.study, canvas.width().saturating_sub(2));
     let warnings: Vec<String> = facts::doubts(study)
-        .chain(
-            outcome
-                .verdict
-                .findings
-                .iter()
-                .map(|finding| finding.text.clone()),
-        )
+        .chain(facts::findings(outcome))
         .collect();
     let styled = |text: &str, style| wrap(text, width).into_iter().map(move |line| (line, style));
     let is_partial = app.analysis.choices().len() > outcome.clusterings.len();
@@ -56,7 +50,7 @@ pub fn verdict(app: &App, canvas: &mut Canvas<'_>) {
         &format!(
             "{}{}",
             if is_partial { "So far: " } else { "" },
-            outcome.verdict.headline
+            facts::headline(outcome)
         ),
         BOLD,
     )

@@ -1,0 +1,43 @@
+//! Distances that are a norm of the difference between two rows.
+
+use super::space::Space;
+use super::{Form, Geometry};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Norm {
+    Euclidean,
+    /// The squared Euclidean distance, times a factor.
+    Squared {
+        factor: f64,
+    },
+    Manhattan,
+}
+
+pub struct Vectors {
+    space: Space,
+    norm: Norm,
+}
+
+impl Vectors {
+    pub fn new(space: Space, norm: Norm) -> Self {
+        Self { space, norm }
+    }
+}
+
+impl Geometry for Vectors {
+    fn len(&self) -> usize {
+        self.space.len()
+    }
+
+    fn distinct_rows(&self, most: usize) -> usize {
+        self.space.distinct_rows(most)
+    }
+
+    fn coordinates(&self) -> Option<&Space> {
+        Some(&self.space)
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Vectors(&self.space, self.norm)
+    }
+}

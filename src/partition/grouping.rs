@@ -1,0 +1,40 @@
+//! What a method returns and what scoring takes.
+
+use std::sync::OnceLock;
+
+use super::labels::Partition;
+use super::moments::Moments;
+use crate::geometry::{Geometry, Space};
+
+/// A partition, with its moments if its rows have coordinates.
+pub struct Grouping {
+    pub partition: Partition,
+    moments: OnceLock<Moments>,
+}
+
+impl Grouping {
+    pub fn new(geometry: &dyn Geometry, partition: Partition) -> Self {
+        match geometry.coordinates() {
+            Some(space) => Self::in_space(space, partition),
+            None => Self {
+                partition,
+                moments: OnceLock::new(),
+            },
+        }
+    }
+
+    pub fn in_space(space: &Space, partition: Partition) -> Self {
+        let moments = Moments::of(space, &partition).into();
+        Self { partition, moments }
+    }
+
+    /// `space` holds the rows that were partitioned.
+    pub fn moments_in(&self, space: &Space) -> &Moments {
+        self.moments
+            .get_or_init(|| Moments::of(space, &self.partition))
+    }
+
+    pub fn inertia(&self) -> Option<f64> {
+        Some(self.moments.get()?.inertia(&self.partition))
+    }
+}

@@ -1,0 +1,239 @@
+//! Which columns and rows are used.
+
+use std::cmp::Reverse;
+
+use ndarray::{ArcArray2, Array2, Axis};
+use rayon::prelude::*;
+
+use super::losses::{Gaps, LeftOut, Loss};
+use super::roles::{self, Assignment, Role, assign_roles};
+use super::spread::Spread;
+use super::steps::{Preparation, Step};
+use crate::error::{Result, refuse};
+use crate::partition::Partition;
+use crate::settings::{Metric, Missing, Settings};
+use crate::table::Table;
+use crate::words::count;
+
+/// The used rows are called points, to tell their numbering from the table's.
+pub struct Features {
+    /// One for each of the table's columns.
+    pub roles: Vec<Assignment>,
+    /// The column that best names or describes a row.
+    pub caption: Option<usize>,
+    /// The table column of each feature.
+    pub columns: Vec<usize>,
+    /// The table row of each point.
+    pub rows: Vec<u32>,
+    /// Each feature in the file's own units.
+    pub spreads: Vec<Spread>,
+    pub losses: Vec<Loss>,
+    pub preparation: Preparation,
+    /// One for each of the table's rows.
+    fates: Vec<Option<LeftOut>>,
+    /// The points in the file's own units, if filled gaps make them differ from the table.
+    filled: Option<ArcArray2<f64>>,
+}
+
+impl Features {
+    /// The features, and their unscaled matrix without gaps.
+    pub fn select(table: &Table, settings: &Settings) -> Result<(Self, ArcArray2<f64>)> {
+        let roles = assign_roles(table, settings)?;
+        let mut features = Self {
+            caption: caption_column(table, &roles),
+            columns: (0..roles.len())
+                .filter(|&column| roles[column].role == Role::Feature)
+                .collect(),
+            roles,
+            rows: Vec::new(),
+            spreads: Vec::new(),
+            losses: Vec::new(),
+            preparation: Preparation::default(),
+            fates: exclusions(table, &settings.exclude)?,
+            filled: None,
+        };
+        let (gaps, incomplete) = features.find_gaps(table);
+        let fills = settings.missing == Missing::Median;
+        if fills && !gaps.is_empty() {
+            features.losses.push(Loss::Filled { gaps });
+        } else if !gaps.is_empty() {
+            for &row in &incomplete {
+                features.fates[row] = Some(LeftOut::Missing);
+            }
+            features.losses.push(Loss::Dropped {
+                rows: incomplete.len(),
+                gaps,
+            });
+        }
+        let excluded = features
+            .fates
+            .iter()
+            .filter(|&&fate| fate == Some(LeftOut::Excluded))
+            .count();
+        if excluded > 0 {
+            features.losses.push(Loss::Excluded { rows: excluded });
+        }
+        features.list_points()?;
+
+        let mut matrix = features.gather(table);
+        if fills && !incomplete.is_empty() {
+            features
+                .preparation
+                .take(Step::medians(&matrix), &mut matrix);
+            features.filled = Some(matrix.clone());
+        }
+        features.spreads = Spread::of_columns(matrix.view());
+        Ok((features, matrix))
+    }
+
+    /// Among the rows that were not excluded: each feature's gaps, and the rows that have any.
+    fn find_gaps(&self, table: &Table) -> (Vec<Gaps>, Vec<usize>) {
+        let is_gappy = |&column: &usize| table.columns[column].tally.numbers < table.rows();
+        let gappy: Vec<usize> = self.columns.iter().copied().filter(is_gappy).collect();
+        let mut counts = vec![0; gappy.len()];
+        let mut incomplete = Vec::new();
+        for (row, values) in table.numbers.rows().into_iter().enumerate() {
+            if self.fates[row].is_some() {
+                continue;
+            }
+            let mut has_gap = false;
+            for (count, &column) in counts.iter_mut().zip(&gappy) {
+                if values[column].is_nan() {
+                    *count += 1;
+                    has_gap = true;
+                }
+            }
+            if has_gap {
+                incomplete.push(row);
+            }
+        }
+        let mut gaps = Vec::new();
+        for (column, rows) in gappy.into_iter().zip(counts) {
+            if rows > 0 {
+                gaps.push(Gaps {
+                    feature: table.columns[column].name.clone(),
+                    rows,
+                });
+            }
+        }
+        gaps.sort_by_key(|gaps| Reverse(gaps.rows));
+        (gaps, incomplete)
+    }
+
+    fn list_points(&mut self) -> Result<()> {
+        let all = 0..self.fates.len() as u32;
+        self.rows = all
+            .filter(|&row| self.fates[row as usize].is_none())
+            .collect();
+        if self.rows.len() >= 2 {
+            return Ok(());
+        }
+        let mut causes: String = self.losses.iter().map(|loss| format!("; {loss}")).collect();
+        if self.fates.contains(&Some(LeftOut::Missing)) {
+            causes += "; try --missing median or --ignore";
+        }
+        refuse!(
+            "clustering needs at least 2 rows, and {} can be used{causes}",
+            self.rows.len()
+        );
+    }
+
+    fn gather(&self, table: &Table) -> ArcArray2<f64> {
+        let dims = self.columns.len();
+        if (self.rows.len(), dims) == table.numbers.dim() {
+            return table.numbers.clone();
+        }
+        let mut matrix = Array2::zeros((self.rows.len(), dims));
+        let points = matrix
+            .as_slice_mut()
+            .unwrap_or_default()
+            .par_chunks_mut(dims);
+        points.enumerate().for_each(|(point, slots)| {
+            for (slot, value) in slots.iter_mut().zip(self.as_read(table, point)) {
+                *slot = value;
+            }
+        });
+        matrix.into_shared()
+    }
+
+    /// Takes the metric's own steps, and leaves out the rows that it cannot measure.
+    pub fn suit(&mut self, metric: Metric, matrix: &mut ArcArray2<f64>) -> Result<()> {
+        let zero = self.preparation.suit(metric, matrix);
+        if zero.is_empty() {
+            return Ok(());
+        }
+        for &point in &zero {
+            self.fates[self.rows[point] as usize] = Some(LeftOut::Zero);
+        }
+        let kept: Vec<usize> = (0..matrix.nrows())
+            .filter(|point| zero.binary_search(point).is_err())
+            .collect();
+        for matrix in self.filled.iter_mut().chain([matrix]) {
+            *matrix = matrix
+                .select(Axis(0), &kept)
+                .as_standard_layout()
+                .to_shared();
+        }
+        self.losses.push(Loss::Zero { rows: zero.len() });
+        self.list_points()
+    }
+
+    pub fn point_of(&self, row: usize) -> std::result::Result<usize, LeftOut> {
+        match self.fates[row] {
+            Some(left_out) => Err(left_out),
+            None => Ok(self.rows.partition_point(|&other| (other as usize) < row)),
+        }
+    }
+
+    /// A point's features as the table has them.
+    #[inline]
+    fn as_read(&self, table: &Table, point: usize) -> impl Iterator<Item = f64> {
+        let row = table.numbers.row(self.rows[point] as usize);
+        let row = row.to_slice().unwrap_or_default();
+        self.columns.iter().map(move |&column| row[column])
+    }
+
+    /// Each cluster's mean in the file's own units.
+    pub fn centers(&self, table: &Table, partition: &Partition) -> Vec<Vec<f64>> {
+        let dims = self.columns.len();
+        let means = match &self.filled {
+            Some(filled) => partition.means(dims, |point| filled.row(point).into_iter().copied()),
+            None => partition.means(dims, |point| self.as_read(table, point)),
+        };
+        means.rows().into_iter().map(|mean| mean.to_vec()).collect()
+    }
+
+    pub fn names<'a>(&self, table: &'a Table) -> impl Iterator<Item = &'a str> {
+        self.columns
+            .iter()
+            .map(|&column| table.columns[column].name.as_str())
+    }
+}
+
+fn exclusions(table: &Table, excluded: &[usize]) -> Result<Vec<Option<LeftOut>>> {
+    let mut fates = vec![None; table.rows()];
+    for &row in excluded {
+        let Some(fate) = fates.get_mut(row) else {
+            let rows = count(table.rows(), "row");
+            refuse!(
+                "--exclude: there is no row {}; the table has {rows}",
+                row + 1
+            );
+        };
+        *fate = Some(LeftOut::Excluded);
+    }
+    Ok(fates)
+}
+
+/// The text with most to say, or else an id.
+fn caption_column(table: &Table, roles: &[Assignment]) -> Option<usize> {
+    let with_role = |role| (0..roles.len()).filter(move |&column| roles[column].role == role);
+    let length = |&column: &usize| {
+        table.columns[column]
+            .texts
+            .as_ref()
+            .map_or(0, |texts| texts.bytes())
+    };
+    let longest_text = with_role(Role::Text).rev().max_by_key(length);
+    longest_text.or_else(|| with_role(Role::Id).find(|&column| !roles::counts_rows(table, column)))
+}

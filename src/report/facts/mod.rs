@@ -1,0 +1,18 @@
+//! The analysis put into words: the sentences and small tables that the screen and the reports share.
+
+mod change;
+mod grid;
+mod progress;
+mod reading;
+mod tables;
+mod verdict;
+
+pub use change::change;
+pub use grid::Grid;
+pub use progress::progress_bar;
+pub use reading::{doubts, notes, overview, preparation, reading, scale_reason};
+pub use tables::{
+    COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, clusters, column_cells, cross_table,
+    has_telling_text, make_up, score_cells,
+};
+pub use verdict::{finding, findings, headline, verdict};

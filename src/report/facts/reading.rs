@@ -1,0 +1,155 @@
+//! How the file was read and prepared.
+
+use crate::analysis::{self, Doubt, ScaleReason, Study};
+use crate::prepare::{Loss, Role};
+use crate::settings::{Scale, name_of};
+use crate::words::{clip, count, list, measure, quoted, thousands};
+
+/// A larger ratio reads better with an exponent.
+const LARGEST_PLAIN_RATIO: f64 = 1e7;
+
+/// `342 of 344 rows · 4 features · z-scored · euclidean`
+pub fn overview(study: &Study) -> String {
+    let used = study.features.rows.len();
+    let all = study.table.rows();
+    let rows = if used == all {
+        count(all, "row")
+    } else {
+        format!("{} of {}", thousands(used), count(all, "row"))
+    };
+    let features = count(study.features.columns.len(), "feature");
+    format!(
+        "{rows} · {features} · {} · {}",
+        scale_word(study.scaling.applied),
+        name_of(&study.settings.metric)
+    )
+}
+
+fn scale_word(scale: Scale) -> &'static str {
+    match scale {
+        Scale::Auto | Scale::None => "unscaled",
+        Scale::Zscore => "z-scored",
+        Scale::Minmax => "min-max scaled",
+        Scale::Log => "log-scaled",
+    }
+}
+
+pub fn scale_reason(study: &Study) -> String {
+    match &study.scaling.reason {
+        ScaleReason::Chosen => "you chose it".to_owned(),
+        ScaleReason::Directions => "cosine compares directions".to_owned(),
+        ScaleReason::GivenLabels => "given labels are scored as other tools score them".to_owned(),
+        ScaleReason::OneFeature => "only one feature varies".to_owned(),
+        ScaleReason::Centred => "the features are already centred".to_owned(),
+        ScaleReason::Alike => "the features spread alike".to_owned(),
+        ScaleReason::WideByClusters { feature } => {
+            format!("clusters, not units, make {} wide", quoted(feature))
+        }
+        ScaleReason::UnitsDiffer {
+            wide,
+            narrow,
+            ratio,
+        } => {
+            let times = if *ratio < LARGEST_PLAIN_RATIO {
+                thousands(ratio.round() as usize)
+            } else {
+                measure(*ratio)
+            };
+            format!(
+                "{} spreads {times} times as wide as {}",
+                quoted(wide),
+                quoted(narrow)
+            )
+        }
+    }
+}
+
+fn scaling(study: &Study) -> String {
+    format!(
+        "{}, because {}",
+        scale_word(study.scaling.applied),
+        scale_reason(study)
+    )
+}
+
+fn doubt_phrases(study: &Study) -> Vec<String> {
+    let names = |columns: &[usize]| {
+        list(
+            columns
+                .iter()
+                .map(|&at| quoted(&study.table.columns[at].name)),
+            3,
+        )
+    };
+    let phrase = |doubt: Doubt<'_>| match doubt {
+        Doubt::Reading(note) => note.to_string(),
+        Doubt::Spoiled(columns) => format!(
+            "not used, for too many cells that are not numbers: {}; --columns overrules that",
+            names(&columns)
+        ),
+        Doubt::LikeLabels(columns) => format!(
+            "used as features, though they could be labels: {}; --ignore keeps them out",
+            names(&columns)
+        ),
+    };
+    analysis::doubts(study).into_iter().map(phrase).collect()
+}
+
+/// The reader's notes that leave no doubt.
+fn plain_notes(study: &Study) -> impl Iterator<Item = String> {
+    let notes = study.table.notes.iter();
+    notes
+        .filter(|note| !note.is_doubtful())
+        .map(ToString::to_string)
+}
+
+/// The choices that could be wrong, a sentence each.
+pub fn doubts(study: &Study) -> impl Iterator<Item = String> {
+    doubt_phrases(study)
+        .into_iter()
+        .map(|phrase| sentence(&phrase))
+}
+
+/// Everything that was skipped, doubted or left out, a phrase each.
+pub fn notes(study: &Study) -> Vec<String> {
+    let mut notes: Vec<String> = plain_notes(study).collect();
+    notes.extend(doubt_phrases(study));
+    notes.extend(study.features.losses.iter().map(Loss::to_string));
+    notes
+}
+
+/// How the file was read and what that cost, a sentence each.
+pub fn reading(study: &Study) -> Vec<String> {
+    let mut phrases = vec![format!("read as {}", study.table.format)];
+    phrases.extend(study.table.notes.iter().map(ToString::to_string));
+    phrases.extend(study.features.losses.iter().map(Loss::to_string));
+    phrases.push(scaling(study));
+    phrases.iter().map(|phrase| sentence(phrase)).collect()
+}
+
+/// What was left out and how the rest was scaled, in brief.
+pub fn preparation(study: &Study) -> String {
+    let mut unused = Vec::new();
+    for (column, assignment) in study.table.columns.iter().zip(&study.features.roles) {
+        if assignment.role != Role::Feature {
+            unused.push(clip(&column.name, 20));
+        }
+    }
+    let mut phrases = Vec::new();
+    if !unused.is_empty() {
+        phrases.push(format!("not used: {}", list(unused, 4)));
+    }
+    phrases.extend(study.features.losses.first().map(Loss::brief));
+    phrases.push(scaling(study));
+    phrases.extend(plain_notes(study));
+    let sentences: Vec<String> = phrases.iter().map(|phrase| sentence(phrase)).collect();
+    sentences.join(" ")
+}
+
+fn sentence(phrase: &str) -> String {
+    let mut characters = phrase.chars();
+    match characters.next() {
+        Some(first) => format!("{}{}.", first.to_uppercase(), characters.as_str()),
+        None => String::new(),
+    }
+}
