@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crossterm::event::KeyEvent;
 use ratatui::layout::Size;
 
-use super::query::{Answer, Query};
+use super::job::Target;
+use super::query::{Query, Reply};
 use crate::analysis::{Outcome, Study};
 use crate::error::Result;
 use crate::table::Table;
@@ -22,12 +23,13 @@ pub enum Event {
     Crashed,
     Loaded(Result<Arc<Table>>),
     /// News from the analysis with this number.
-    Analysis(u64, Step),
-    Answered(Query, Answer),
+    Analysis(u64, News),
+    Replied(Query, Reply),
+    TargetChecked(Result<Target>),
     Exported(Result<PathBuf>),
 }
 
-pub enum Step {
+pub enum News {
     Prepared(Arc<Study>),
     Improved(Outcome),
     Finished(Result<()>),

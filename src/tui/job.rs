@@ -1,13 +1,14 @@
 //! The work that the explorer hands to background threads.
 
 use std::mem::Discriminant;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::event::{Event, Step};
+use super::event::{Event, News};
 use super::query::Query;
 use crate::analysis::{Clustering, Outcome, Scaling, Study, Sweep};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::{Destination, Format, Report};
 use crate::settings::{Input, Settings};
@@ -17,6 +18,12 @@ use crate::table::Table;
 const EXACT_AT_ONCE: usize = 30_000;
 /// With more values than this, a sweep takes seconds.
 const MANY_CELLS: usize = 5_000_000;
+/// So many k share a pass over the rows, and appear on screen together.
+const KS_AT_ONCE: usize = 10;
+/// A frame waits this long for a query, which is too short to feel under a held key.
+const QUERY_PATIENCE: Duration = Duration::from_millis(2);
+/// A frame waits this long for other work, which on a small table is enough to finish it.
+const WORK_PATIENCE: Duration = Duration::from_millis(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
@@ -27,12 +34,17 @@ pub enum Lane {
 
 pub enum Job {
     Load(Input),
-    Analyse(Box<Analysis>),
+    Analyse(Box<AnalysisJob>),
     Ask(Query),
-    Export(Export),
+    /// Finds out whether an export can go to the name that was typed.
+    CheckTarget {
+        name: String,
+        input: Input,
+    },
+    Export(ExportJob),
 }
 
-pub struct Analysis {
+pub struct AnalysisJob {
     pub number: u64,
     pub table: Arc<Table>,
     pub settings: Settings,
@@ -44,11 +56,19 @@ pub struct Analysis {
     pub extra: Vec<usize>,
 }
 
-pub struct Export {
+pub struct ExportJob {
     pub outcome: Outcome,
     pub chosen: Clustering,
-    pub format: Format,
+    pub target: Target,
+}
+
+/// Where an export goes, and in what form.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
     pub destination: Destination,
+    pub format: Format,
+    /// Whether writing would replace something.
+    pub exists: bool,
 }
 
 impl Job {
@@ -56,13 +76,16 @@ impl Job {
         match self {
             Self::Load(_) | Self::Analyse(_) => Lane::Analysis,
             Self::Ask(query) => Lane::Query(std::mem::discriminant(query)),
-            Self::Export(_) => Lane::Export,
+            Self::CheckTarget { .. } | Self::Export(_) => Lane::Export,
         }
     }
 
     /// How long the next frame may wait for the result.
     pub fn patience(&self) -> Duration {
-        Duration::from_millis(if matches!(self, Self::Ask(_)) { 2 } else { 30 })
+        match self {
+            Self::Ask(_) => QUERY_PATIENCE,
+            _ => WORK_PATIENCE,
+        }
     }
 
     pub fn run(self, progress: &Progress, send: &dyn Fn(Event)) {
@@ -70,59 +93,89 @@ impl Job {
             Self::Load(input) => send(Event::Loaded(Table::open(&input, progress).map(Arc::new))),
             Self::Analyse(analysis) => {
                 let number = analysis.number;
-                let send = |step| send(Event::Analysis(number, step));
-                send(Step::Finished(analysis.run(progress, &send)));
+                let send = |news| send(Event::Analysis(number, news));
+                send(News::Finished(analysis.run(progress, &send)));
             }
-            // The only error is cancellation, by a newer query that will be answered.
-            Self::Ask(query) => query
-                .answer(progress)
-                .into_iter()
-                .for_each(|answer| send(Event::Answered(query.clone(), answer))),
-            Self::Export(export) => send(Event::Exported(
-                export
-                    .run(progress)
-                    .map(|()| export.destination.path().to_owned()),
-            )),
+            Self::Ask(query) => {
+                // The only error is cancellation, by a newer query that will get its reply.
+                if let Ok(reply) = query.run(progress) {
+                    send(Event::Replied(query, reply));
+                }
+            }
+            Self::CheckTarget { name, input } => {
+                send(Event::TargetChecked(Target::check(&name, &input)))
+            }
+            Self::Export(export) => send(Event::Exported(export.run(progress))),
         }
     }
 }
 
-impl Analysis {
-    fn run(self, progress: &Progress, send: &dyn Fn(Step)) -> Result<()> {
-        let study = self.study.map_or_else(
-            || Study::new(self.table, self.settings, self.scaling, progress).map(Arc::new),
-            Ok,
-        )?;
-        send(Step::Prepared(Arc::clone(&study)));
-        let (is_resumed, is_slow, ks) = (
-            !self.clusterings.is_empty(),
-            study.cells() > MANY_CELLS,
-            study.settings.first_ks(),
-        );
-        let watcher = |outcome| send(Step::Improved(outcome));
+impl AnalysisJob {
+    fn run(self, progress: &Progress, send: &dyn Fn(News)) -> Result<()> {
+        let study = match self.study {
+            Some(study) => study,
+            None => Arc::new(Study::new(
+                self.table,
+                self.settings,
+                self.scaling,
+                progress,
+            )?),
+        };
+        send(News::Prepared(Arc::clone(&study)));
+        let is_resumed = !self.clusterings.is_empty();
+        let is_slow = study.cells() > MANY_CELLS;
+        let ks = study.settings.first_ks();
+        let watcher = |outcome| send(News::Improved(outcome));
         let mut sweep =
             Sweep::new(study, EXACT_AT_ONCE, progress).watched(self.clusterings, &watcher);
         if is_resumed {
-            sweep.preview(&self.extra[..self.extra.len().min(1)])?;
+            sweep.preview(first_alone(&self.extra))?;
         } else if is_slow {
             // One plot to look at while the others are found.
-            sweep.preview(&ks[..ks.len().min(1)])?;
+            sweep.preview(first_alone(&ks))?;
         }
         if is_slow {
-            ks.chunks(10).try_for_each(|ks| sweep.preview(ks))?;
+            for batch in ks.chunks(KS_AT_ONCE) {
+                sweep.preview(batch)?;
+            }
         }
         sweep.run()?;
-        self.extra.chunks(10).try_for_each(|ks| sweep.add(ks))?;
+        for batch in self.extra.chunks(KS_AT_ONCE) {
+            sweep.add(batch)?;
+        }
         sweep.refine()
     }
 }
 
-impl Export {
+fn first_alone(ks: &[usize]) -> &[usize] {
+    ks.get(..1).unwrap_or_default()
+}
+
+impl Target {
+    fn check(name: &str, input: &Input) -> Result<Self> {
+        let path = match (name.strip_prefix("~/"), std::env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => PathBuf::from(name),
+        };
+        let Some(format) = Format::of_path(&path) else {
+            return Err(Error::Usage(format!(
+                "cannot write {name}: the name must end in .csv, .json, .svg or .txt"
+            )));
+        };
+        Ok(Self {
+            destination: Destination::new(&path, input)?,
+            format,
+            exists: path.symlink_metadata().is_ok(),
+        })
+    }
+}
+
+impl ExportJob {
     pub fn needs_scoring(&self) -> bool {
-        self.format == Format::Csv && !self.chosen.scores.is_exact()
+        self.target.format == Format::Csv && !self.chosen.scores.is_exact()
     }
 
-    fn run(&self, progress: &Progress) -> Result<()> {
+    fn run(&self, progress: &Progress) -> Result<PathBuf> {
         let mut chosen = self.chosen.clone();
         if self.needs_scoring() {
             chosen.scores = Arc::new(
@@ -138,8 +191,13 @@ impl Export {
             chosen: &chosen,
             ascii: false,
         };
-        self.destination
-            .write(|out| report.write(self.format, out, progress))
-            .or_else(|error| progress.check().and(Err(error)))
+        let destination = &self.target.destination;
+        if let Err(error) = destination.write(|out| report.write(self.target.format, out, progress))
+        {
+            // A stop reaches the writer as a failure to write.
+            progress.check()?;
+            return Err(error);
+        }
+        Ok(destination.path().to_owned())
     }
 }

@@ -1,4 +1,6 @@
-//! The one table of keys. Dispatch and the help page both come from it.
+//! The one table of keys. Dispatch, the help page and the footer all come from it.
+
+use std::fmt;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
@@ -29,7 +31,7 @@ pub enum Action {
     Scale,
     Missing,
     ToggleFeature,
-    ToggleKMeans,
+    ToggleMethod,
     Exclude,
     ExcludeCluster,
     Undo,
@@ -51,6 +53,7 @@ pub enum Key {
 /// Keys that share a line of help.
 pub struct Binding {
     pub label: &'static str,
+    /// `{method}` stands for the method's name.
     pub help: &'static str,
     pub keys: &'static [(Key, Action)],
 }
@@ -62,6 +65,13 @@ const fn letter(letter: char) -> Key {
 const fn bind(label: &'static str, help: &'static str, keys: &'static [(Key, Action)]) -> Binding {
     Binding { label, help, keys }
 }
+
+// The keys of prompts, where letters are text.
+pub const CONFIRM: Key = Key::Plain(KeyCode::Enter);
+pub const CANCEL: Key = Key::Plain(KeyCode::Esc);
+pub const NEXT_FORMAT: Key = Key::Plain(KeyCode::Tab);
+pub const YES: Key = letter('y');
+pub const NO: Key = letter('n');
 
 #[rustfmt::skip]
 pub const SECTIONS: [(&str, &[Binding]); 5] = {
@@ -106,7 +116,7 @@ pub const SECTIONS: [(&str, &[Binding]); 5] = {
             bind("c", "next scaling", &[(letter('c'), Scale)]),
             bind("i", "missing values: drop or median", &[(letter('i'), Missing)]),
             bind("Space", "in columns: feature on or off", &[(letter(' '), ToggleFeature)]),
-            bind("K", "k-means beside given labels", &[(letter('K'), ToggleKMeans)]),
+            bind("K", "{method} beside given labels", &[(letter('K'), ToggleMethod)]),
             bind("x X", "leave out the row, its cluster", &[(letter('x'), Exclude), (letter('X'), ExcludeCluster)]),
             bind("u", "undo a change", &[(letter('u'), Undo)]),
         ]),
@@ -119,6 +129,30 @@ pub const SECTIONS: [(&str, &[Binding]); 5] = {
         ]),
     ]
 };
+
+impl Key {
+    pub fn lowercase(self) -> Self {
+        match self {
+            Self::Plain(KeyCode::Char(character)) => letter(character.to_ascii_lowercase()),
+            other => other,
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(KeyCode::Left) => out.write_str("←"),
+            Self::Plain(KeyCode::Right) => out.write_str("→"),
+            Self::Plain(KeyCode::Up) => out.write_str("↑"),
+            Self::Plain(KeyCode::Down) => out.write_str("↓"),
+            // crossterm calls it Return on a Mac.
+            Self::Plain(KeyCode::Enter) => out.write_str("Enter"),
+            Self::Plain(code) => write!(out, "{code}"),
+            Self::Control(letter) => write!(out, "Ctrl-{letter}"),
+        }
+    }
+}
 
 impl From<KeyEvent> for Key {
     fn from(event: KeyEvent) -> Self {
@@ -147,4 +181,9 @@ pub fn all() -> impl Iterator<Item = &'static (Key, Action)> {
 
 pub fn action_for(key: Key) -> Option<Action> {
     all().find(|bound| bound.0 == key).map(|bound| bound.1)
+}
+
+/// The first key that is bound to the action.
+pub fn key_for(action: Action) -> Option<Key> {
+    all().find(|bound| bound.1 == action).map(|bound| bound.0)
 }

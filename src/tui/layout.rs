@@ -11,7 +11,21 @@
 //!  keys
 //! ```
 
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::{Margin, Rect, Size};
+
+/// The columns of the labels on a vertical axis.
+pub const AXIS_WIDTH: usize = 4;
+/// The columns that a labelling's bar would like, since a name goes under it.
+pub const GIVEN_SLOT: usize = 9;
+/// The lines, or columns, that a pane's border takes.
+pub const BORDERS: u16 = 2;
+/// A list's borders and its headings.
+const LIST_FRAME: u16 = BORDERS + 1;
+/// Below this width, or height, two panes would both be too small to read, so one shows.
+const SIDE_BY_SIDE_WIDTH: u16 = 64;
+const STACKED_HEIGHT: u16 = 14;
+/// A narrower plot has no room for its clusters' labels.
+const NARROWEST_PLOT: u16 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
@@ -33,6 +47,15 @@ pub enum Pane {
 }
 
 impl View {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rows => "rows",
+            Self::Clusters => "clusters",
+            Self::Map => "map",
+            Self::Columns => "columns",
+        }
+    }
+
     /// The panes that can have the focus, the first having it at first.
     pub fn panes(self) -> &'static [Pane] {
         match self {
@@ -44,14 +67,53 @@ impl View {
     }
 }
 
-/// What the layout depends on.
-pub struct Request {
-    pub size: Size,
+/// The panes as the user has arranged them.
+#[derive(Clone, Copy)]
+pub struct Arrangement {
     pub view: View,
     pub focus: Pane,
     pub zoomed: bool,
-    /// The width that the k chart would like, and whether it is a table.
-    pub chart: (u16, bool),
+    pub chart_is_table: bool,
+}
+
+impl Default for Arrangement {
+    fn default() -> Self {
+        Self {
+            view: View::Rows,
+            focus: Pane::Chart,
+            zoomed: false,
+            chart_is_table: false,
+        }
+    }
+}
+
+impl Arrangement {
+    pub fn show(&mut self, view: View) {
+        self.view = view;
+        self.focus = view.panes()[0];
+        self.zoomed = false;
+    }
+
+    pub fn focus_on_data(&mut self) {
+        self.view = View::Rows;
+        self.focus = Pane::Data;
+    }
+
+    pub fn move_focus(&mut self, step: isize) {
+        let panes = self.view.panes();
+        let at = panes
+            .iter()
+            .position(|&pane| pane == self.focus)
+            .unwrap_or(0);
+        self.focus = panes[(at + panes.len()).saturating_add_signed(step) % panes.len()];
+    }
+}
+
+/// How many clusterings of each kind the k chart has to show.
+#[derive(Clone, Copy)]
+pub struct Contents {
+    pub given: usize,
+    pub found: usize,
 }
 
 pub struct Layout {
@@ -89,40 +151,81 @@ pub fn cut_left(area: Rect, width: u16) -> (Rect, Rect) {
     )
 }
 
+pub fn inside_border(area: Rect) -> Rect {
+    area.inner(Margin::new(1, 1))
+}
+
+/// The width of running text in a pane, with a space inside each border.
+pub fn text_width(area: Rect) -> usize {
+    area.width.saturating_sub(BORDERS + 2).into()
+}
+
+/// How many entries a pane shows of its list.
+pub fn list_height(area: Rect) -> usize {
+    area.height.saturating_sub(LIST_FRAME).into()
+}
+
+/// The most that the lesser of two panes may take.
+fn minor_share(length: u16) -> u16 {
+    length * 2 / 5
+}
+
+fn cells(count: usize) -> u16 {
+    u16::try_from(count).unwrap_or(u16::MAX)
+}
+
 /// The map's own pane, and its legend's if there is room.
 pub fn split_map(area: Rect) -> (Rect, Rect) {
-    cut_left(
-        area,
-        if area.width >= 70 {
-            area.width - 28
-        } else {
-            area.width
-        },
-    )
+    const LEGEND_WIDTH: u16 = 28;
+    /// The legend may not squeeze the map to less than this.
+    const NARROWEST_MAP: u16 = 42;
+    if area.width < NARROWEST_MAP + LEGEND_WIDTH {
+        return cut_left(area, area.width);
+    }
+    cut_left(area, area.width - LEGEND_WIDTH)
+}
+
+/// The list of `k` clusters, and the profile under it.
+pub fn split_clusters(area: Rect, k: usize, zoomed: bool) -> (Rect, Rect) {
+    if zoomed || area.height < STACKED_HEIGHT {
+        return cut_top(area, area.height);
+    }
+    let wanted = cells(k).saturating_add(LIST_FRAME);
+    cut_top(area, wanted.min(minor_share(area.height) + 1))
+}
+
+/// The lines on how the file was read, and the list of columns under them.
+pub fn split_columns(area: Rect, reading_lines: usize, zoomed: bool) -> (Rect, Rect) {
+    /// In fewer lines the list needs them all.
+    const SHORTEST_SHARED: u16 = 10;
+    if zoomed || area.height < SHORTEST_SHARED {
+        return cut_top(area, 0);
+    }
+    let wanted = cells(reading_lines).saturating_add(BORDERS);
+    cut_top(area, wanted.min(minor_share(area.height)))
 }
 
 impl Layout {
-    pub fn new(request: &Request) -> Self {
-        let Size { width, height } = request.size;
-        let (title, rest) = cut_top(Rect::new(0, 0, width, height), 1);
-        let (verdict, rest) = cut_top(
-            rest,
-            match height {
-                ..20 => 1,
-                20..32 => 2,
-                _ => 3,
-            },
-        );
-        let (body, rest) = cut_top(
-            rest,
-            rest.height.saturating_sub(if height < 10 { 1 } else { 2 }),
-        );
+    pub fn new(size: Size, arrangement: Arrangement, contents: Contents) -> Self {
+        // A short screen gives up the verdict's lines first, and the keys last.
+        let verdict_lines = match size.height {
+            ..20 => 1,
+            20..32 => 2,
+            _ => 3,
+        };
+        let footer_lines = match size.height {
+            ..10 => 1,
+            _ => 2,
+        };
+        let (title, rest) = cut_top(size.into(), 1);
+        let (verdict, rest) = cut_top(rest, verdict_lines);
+        let (body, rest) = cut_top(rest, rest.height.saturating_sub(footer_lines));
         let (status, keys) = cut_top(rest, 1);
         Self {
             title,
             verdict,
             body,
-            panes: panes(request, body),
+            panes: panes(arrangement, contents, body),
             status,
             keys,
         }
@@ -136,63 +239,106 @@ impl Layout {
     }
 }
 
-fn panes(request: &Request, body: Rect) -> Vec<(Pane, Rect)> {
-    let (focus, wide) = (request.focus, body.width >= 64);
-    let charts = |area: Rect| {
-        let (wanted, is_table) = request.chart;
-        let (chart, plot) = cut_left(
-            area,
-            if is_table {
-                wanted
-            } else {
-                wanted.min(area.width * 2 / 5 + 1)
-            },
-        );
-        match (wide, plot.width >= 30) {
-            (true, true) => vec![(Pane::Chart, chart), (Pane::Plot, plot)],
-            _ => vec![(
-                if focus == Pane::Plot || (focus != Pane::Chart && !is_table) {
-                    Pane::Plot
-                } else {
-                    Pane::Chart
-                },
-                area,
-            )],
-        }
-    };
-    let tables = |area: Rect| {
-        let (data, scores) = cut_left(
-            area,
-            area.width
-                .saturating_sub(if area.width >= 130 { 58 } else { 44 }),
-        );
-        if wide {
-            vec![(Pane::Data, data), (Pane::Scores, scores)]
-        } else {
-            vec![(
-                if focus == Pane::Data {
-                    focus
-                } else {
-                    Pane::Scores
-                },
-                area,
-            )]
-        }
-    };
+fn panes(arrangement: Arrangement, contents: Contents, body: Rect) -> Vec<(Pane, Rect)> {
+    /// Taller charts show no more, so the lists get the rest.
+    const TALLEST_OVER_ROWS: u16 = 26;
+    const TALLEST_OVER_CLUSTERS: u16 = 18;
+    /// The clusters and a profile need this much, and charts join them only if they too can be read.
+    const CLUSTERS_HEIGHT: u16 = 20;
+    const SHORTEST_CHARTS: u16 = 10;
+
+    let Arrangement {
+        view,
+        focus,
+        zoomed,
+        ..
+    } = arrangement;
     let in_chart = matches!(focus, Pane::Chart | Pane::Plot);
-    match request.view {
+    let can_stack = body.height >= STACKED_HEIGHT;
+    match view {
         // The two tables share their rows, so they zoom together.
-        View::Rows if !in_chart && (request.zoomed || body.height < 14) => tables(body),
-        _ if request.zoomed => vec![(focus, body)],
-        View::Rows if body.height >= 14 => {
-            let (top, bottom) = cut_top(body, (body.height / 2 + 2).min(26));
-            [charts(top), tables(bottom)].concat()
+        View::Rows if !in_chart && (zoomed || !can_stack) => tables(focus, body),
+        _ if zoomed => vec![(focus, body)],
+        View::Rows if can_stack => {
+            let (top, bottom) = cut_top(body, (body.height / 2 + BORDERS).min(TALLEST_OVER_ROWS));
+            [charts(arrangement, contents, top), tables(focus, bottom)].concat()
         }
-        View::Clusters if body.height >= 30 => {
-            let (top, bottom) = cut_top(body, (body.height - 20).min(18));
-            [charts(top), vec![(Pane::Clusters, bottom)]].concat()
+        View::Clusters if body.height >= CLUSTERS_HEIGHT + SHORTEST_CHARTS => {
+            let (top, bottom) = cut_top(
+                body,
+                (body.height - CLUSTERS_HEIGHT).min(TALLEST_OVER_CLUSTERS),
+            );
+            [
+                charts(arrangement, contents, top),
+                vec![(Pane::Clusters, bottom)],
+            ]
+            .concat()
         }
-        _ if in_chart => charts(body),
+        _ if in_chart => charts(arrangement, contents, body),
         _ => vec![(focus, body)],
     }
+}
+
+/// The k chart beside the plot, or the one of them that matters more.
+fn charts(arrangement: Arrangement, contents: Contents, area: Rect) -> Vec<(Pane, Rect)> {
+    let width = if arrangement.chart_is_table {
+        k_table_width(contents)
+    } else {
+        k_bars_width(contents, area.width)
+    };
+    let (chart, plot) = cut_left(area, width);
+    if area.width >= SIDE_BY_SIDE_WIDTH && plot.width >= NARROWEST_PLOT {
+        return vec![(Pane::Chart, chart), (Pane::Plot, plot)];
+    }
+    let only = match arrangement.focus {
+        Pane::Chart | Pane::Plot => arrangement.focus,
+        _ if arrangement.chart_is_table => Pane::Chart,
+        _ => Pane::Plot,
+    };
+    vec![(only, area)]
+}
+
+fn k_table_width(contents: Contents) -> u16 {
+    const FIGURES: u16 = 68;
+    const NAMES: u16 = 12;
+    if contents.given > 0 {
+        FIGURES + NAMES
+    } else {
+        FIGURES
+    }
+}
+
+fn k_bars_width(contents: Contents, room: u16) -> u16 {
+    /// From this width a bar can be broad enough to carry its value.
+    const ROOMY: u16 = 110;
+    /// The title must fit.
+    const NARROWEST: u16 = 24;
+    const WIDEST: u16 = 200;
+    let slot = if room >= ROOMY { 4 } else { 3 };
+    let bars = GIVEN_SLOT * contents.given + slot * contents.found;
+    let wanted = cells(AXIS_WIDTH + bars).saturating_add(BORDERS);
+    wanted.clamp(NARROWEST, WIDEST).min(minor_share(room) + 1)
+}
+
+/// The data beside the scores, or one of them.
+fn tables(focus: Pane, area: Rect) -> Vec<(Pane, Rect)> {
+    const SCORES_WIDTH: u16 = 44;
+    /// From this width the scores can have a bar each.
+    const ROOMY: u16 = 130;
+    const SCORE_BARS_WIDTH: u16 = 14;
+    if area.width < SIDE_BY_SIDE_WIDTH {
+        let only = if focus == Pane::Data {
+            Pane::Data
+        } else {
+            Pane::Scores
+        };
+        return vec![(only, area)];
+    }
+    let bars = if area.width >= ROOMY {
+        SCORE_BARS_WIDTH
+    } else {
+        0
+    };
+    let (data, scores) = cut_left(area, area.width - SCORES_WIDTH - bars);
+    vec![(Pane::Data, data), (Pane::Scores, scores)]
 }

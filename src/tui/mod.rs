@@ -8,22 +8,25 @@
 
 mod app;
 mod event;
+mod farewell;
+mod hints;
 mod job;
 mod keys;
 mod layout;
+mod page;
 mod query;
 mod terminal;
+mod text;
 mod theme;
 mod view;
 mod workers;
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::settings::{Input, Settings, Source};
-use crate::words;
 use app::{App, Effect};
 use event::Event;
 use terminal::Screen;
@@ -56,18 +59,7 @@ pub fn explore(input: Input, settings: Settings, threads: usize, ascii: bool) ->
 
     let status = ending.map_err(broken)??;
     if status == 0 {
-        for line in app.farewell() {
-            let line = words::visible(&line);
-            _ = writeln!(
-                io::stdout(),
-                "{}",
-                if ascii {
-                    words::ascii(&line).into()
-                } else {
-                    line
-                }
-            );
-        }
+        farewell::print(&app);
     }
     // Freeing gigabytes piece by piece would only delay the exit.
     std::mem::forget(app);
@@ -116,10 +108,9 @@ fn run(
             }
         });
         // Everything that waits is applied before anything is drawn, so a held key builds no backlog.
-        event
-            .into_iter()
-            .chain(events.try_iter())
-            .for_each(|event| app.update(event));
+        for event in event.into_iter().chain(events.try_iter()) {
+            app.update(event);
+        }
     }
 }
 

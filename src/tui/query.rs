@@ -8,15 +8,24 @@ use ratatui::layout::Size;
 use crate::analysis::{self, Clustering, NamedPartition, Profile, Projection, Study};
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::report::command;
+use crate::report::{command, facts};
 use crate::score::RowScore;
 use crate::settings::Input;
 use crate::table::Table;
 
 pub const BINS: usize = 10;
+pub type Histogram = [u32; BINS];
+/// Scores are sorted as whole numbers of these steps, which keeps 0 to 2 within 32 bits.
+const RANK_STEPS: f64 = 1e9;
 
 /// A shared value that equals only itself.
 pub struct ByAddress<T>(pub Arc<T>);
+
+impl<T> ByAddress<T> {
+    pub fn of(shared: &Arc<T>) -> Self {
+        Self(Arc::clone(shared))
+    }
+}
 
 impl<T> Clone for ByAddress<T> {
     fn clone(&self) -> Self {
@@ -38,11 +47,22 @@ impl<T> Deref for ByAddress<T> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Sort {
+    #[default]
     Input,
     Cluster,
     Worst,
+}
+
+impl Sort {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Input => Self::Cluster,
+            Self::Cluster => Self::Worst,
+            Self::Worst => Self::Input,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -74,14 +94,14 @@ pub struct Search {
     pub backward: bool,
 }
 
-pub enum Answer {
+pub enum Reply {
     Order(Arc<Order>),
     Spot(Vec<RowScore>),
     Change(String),
     Profiles(Vec<Profile>),
     Projection(Arc<Projection>),
     Raster(Vec<Patch>),
-    Histograms(Vec<[u32; BINS]>),
+    Histograms(Vec<Histogram>),
     Found(Option<usize>),
     Command(String),
 }
@@ -103,35 +123,51 @@ pub struct Patch {
     lead: u32,
 }
 
+impl Patch {
+    fn add(&mut self, cluster: u32, is_negative: bool) {
+        self.points += 1;
+        self.negative += u32::from(is_negative);
+        // Boyer and Moore's majority vote.
+        if self.lead == 0 {
+            self.cluster = cluster;
+        }
+        if self.cluster == cluster {
+            self.lead += 1;
+        } else {
+            self.lead -= 1;
+        }
+    }
+}
+
 impl Query {
-    pub fn answer(&self, progress: &Progress) -> Result<Answer> {
+    pub fn run(&self, progress: &Progress) -> Result<Reply> {
         Ok(match self {
             Self::Order(study, clustering, sort) => {
-                Answer::Order(Arc::new(order(study, clustering, *sort)))
+                Reply::Order(Arc::new(order(study, clustering, *sort)))
             }
-            Self::Spot(study, clustering, points) => Answer::Spot(
+            Self::Spot(study, clustering, points) => Reply::Spot(
                 study
                     .scorer(progress)
                     .rows(clustering.partition(), points)?,
             ),
-            Self::Change(from, to) => Answer::Change(crate::report::facts::change(from, to)),
+            Self::Change(from, to) => Reply::Change(facts::change(from, to)),
             Self::Profiles(study, clustering) => {
-                Answer::Profiles(analysis::profiles(study, clustering))
+                Reply::Profiles(analysis::profiles(study, clustering))
             }
             Self::Projection(study) => {
-                Answer::Projection(Arc::new(Projection::new(study, progress)?))
+                Reply::Projection(Arc::new(Projection::new(study, progress)?))
             }
             Self::Raster(projection, clustering, size) => {
-                Answer::Raster(raster(projection, clustering, *size))
+                Reply::Raster(raster(projection, clustering, *size))
             }
-            Self::Histograms(table) => Answer::Histograms(histograms(table)),
-            Self::Search(search) => Answer::Found(search.run(progress)?),
+            Self::Histograms(table) => Reply::Histograms(histograms(table)),
+            Self::Search(search) => Reply::Found(search.run(progress)?),
             Self::Command {
                 input,
                 study,
                 clustering,
                 ascii,
-            } => Answer::Command(command::reproduce(input, study, clustering, *ascii)),
+            } => Reply::Command(command::reproduce(input, study, clustering, *ascii)),
         })
     }
 }
@@ -143,19 +179,21 @@ fn order(study: &Study, clustering: &Clustering, sort: Sort) -> Order {
         .map(|row| (u64::MAX, row))
         .collect();
     for (point, cluster) in clustering.partition().assigned() {
-        let rising = ((f64::from(clustering.scores.rank_key(point)) + 1.0) * 1e9) as u64;
-        keyed[study.features.rows[point] as usize].0 = if sort == Sort::Worst {
-            rising
-        } else {
-            (place_of[cluster] as u64) << 32 | (0xffff_ffff - rising)
+        let worst_first =
+            ((f64::from(clustering.scores.rank_key(point)) + 1.0) * RANK_STEPS) as u64;
+        let best_first = u64::from(u32::MAX) - worst_first;
+        let key = match sort {
+            Sort::Worst => worst_first,
+            _ => (place_of[cluster] as u64) << u32::BITS | best_first,
         };
+        keyed[study.features.rows[point] as usize].0 = key;
     }
     keyed.sort_unstable();
     let rows: Vec<u32> = keyed.into_iter().map(|(_, row)| row).collect();
     let mut places = vec![0; rows.len()];
-    rows.iter()
-        .zip(0..)
-        .for_each(|(&row, place)| places[row as usize] = place);
+    for (place, &row) in (0..).zip(&rows) {
+        places[row as usize] = place;
+    }
     Order { rows, places }
 }
 
@@ -178,32 +216,18 @@ fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<P
             patch.has_unlabelled = true;
             continue;
         };
-        patch.points += 1;
-        patch.negative += u32::from(clustering.scores.rank_key(point) < 0.0);
-        // Boyer and Moore's majority vote.
-        patch.cluster = if patch.lead == 0 {
-            cluster as u32
-        } else {
-            patch.cluster
-        };
-        patch.lead = if patch.cluster == cluster as u32 {
-            patch.lead + 1
-        } else {
-            patch.lead - 1
-        };
+        patch.add(cluster as u32, clustering.scores.rank_key(point) < 0.0);
     }
     patches
 }
 
-fn histograms(table: &Table) -> Vec<[u32; BINS]> {
+fn histograms(table: &Table) -> Vec<Histogram> {
     let mut histograms = vec![[0; BINS]; table.numbers.ncols()];
     for row in table.numbers.rows() {
-        for ((bins, column), value) in histograms
-            .iter_mut()
-            .zip(&table.columns)
-            .zip(row)
-            .filter(|(_, value)| !value.is_nan())
-        {
+        for ((bins, column), value) in histograms.iter_mut().zip(&table.columns).zip(row) {
+            if value.is_nan() {
+                continue;
+            }
             let share = (value - column.tally.min) / (column.tally.max - column.tally.min);
             bins[((share * BINS as f64) as usize).min(BINS - 1)] += 1;
         }

@@ -62,10 +62,9 @@ impl Workers {
     }
 
     pub fn stop(&mut self, lane: Lane) {
-        self.lanes
-            .get(&lane)
-            .into_iter()
-            .for_each(|worker| worker.progress.cancel());
+        if let Some(worker) = self.lanes.get(&lane) {
+            worker.progress.cancel();
+        }
     }
 
     /// Of the running job that the user most wants to hear about.
@@ -82,9 +81,9 @@ impl Workers {
 impl Drop for Workers {
     /// Only an export is waited for, so that it can take its unfinished draft away.
     fn drop(&mut self) {
-        self.lanes
-            .values()
-            .for_each(|worker| worker.progress.cancel());
+        for worker in self.lanes.values() {
+            worker.progress.cancel();
+        }
         if let Some(Worker { jobs, thread, .. }) = self.lanes.remove(&Lane::Export) {
             drop(jobs);
             _ = thread.join();
@@ -102,7 +101,9 @@ impl Worker {
                 .num_threads(threads)
                 .use_current_thread()
                 .build();
-            let _pool = pool.inspect_err(|_| _ = events.send(Event::Crashed));
+            if pool.is_err() {
+                _ = events.send(Event::Crashed);
+            }
             while let Ok(first) = queue.recv() {
                 let (job, progress) = queue.try_iter().last().unwrap_or(first);
                 job.run(&progress, &|event| _ = events.send(event));

@@ -1,154 +1,140 @@
 //! What each key does.
 
-use std::sync::Arc;
-
-use super::cursor::Landing;
-use super::{App, Effect, Page, Prompt};
+use super::export::ExportState;
+use super::sorting::Landing;
+use super::{App, Effect, Prompt};
 use crate::tui::job::Lane;
 use crate::tui::keys::{self, Action, Key};
 use crate::tui::layout::{Pane, View};
+use crate::tui::page::Page;
 use crate::tui::query::{ByAddress, Query, Sort};
-use crate::tui::view;
 
 impl App {
     pub(super) fn press(&mut self, key: Key) {
-        self.message = None;
-        match (keys::action_for(key), key) {
-            // These work whatever is open.
-            (Some(Action::Quit), Key::Control(_)) => self.effects.push(Effect::Exit(Ok(0))),
-            (Some(Action::Suspend), _) => self.effects.push(Effect::Suspend),
-            (Some(Action::Repaint), _) => self.effects.push(Effect::Repaint),
-            (action, _) => match (self.prompt.take(), self.page, action) {
-                (Some(prompt), ..) => self.type_key(prompt, key),
-                (None, Some((page, top)), Some(action)) => self.act_on_page(page, top, action),
-                (None, None, Some(action)) => self.act(action),
-                (None, _, None) => {}
-            },
+        self.dialog.message = None;
+        let action = keys::action_for(key);
+        // These work whatever is open.
+        match (action, key) {
+            (Some(Action::Quit), Key::Control(_)) => return self.effects.push(Effect::Exit(Ok(0))),
+            (Some(Action::Suspend), _) => return self.effects.push(Effect::Suspend),
+            (Some(Action::Repaint), _) => return self.effects.push(Effect::Repaint),
+            _ => {}
+        }
+        if let ExportState::Checking { held_keys } = &mut self.export {
+            held_keys.push(key);
+        } else if let Some(prompt) = self.dialog.prompt.take() {
+            self.type_key(prompt, key);
+        } else if let Some(action) = action {
+            match self.dialog.page {
+                Some((page, top)) => self.act_on_page(page, top, action),
+                None => self.act(action),
+            }
         }
     }
 
     fn act_on_page(&mut self, page: Page, top: usize, action: Action) {
-        let body = self.layout().body;
+        let text = self.page_text(page);
         let step = match action {
             Action::Move(step) | Action::Vertical(step) => step,
-            Action::Page(halves) => halves * body.height.saturating_sub(2) as isize / 2,
-            _ => {
-                self.page = None;
-                let reopens = matches!(
-                    (page, action),
-                    (Page::Help, Action::Help) | (Page::Verdict, Action::Verdict)
-                );
-                if !reopens && !matches!(action, Action::Back | Action::Open) {
-                    self.act(action);
-                }
-                return;
-            }
+            Action::Page(halves) => halves * text.height as isize / 2,
+            _ => return self.close_page(page, action),
         };
-        self.page = Some((
-            page,
-            top.saturating_add_signed(step)
-                .min(view::page_overflow(self, page, body)),
-        ));
+        let top = top.saturating_add_signed(step).min(text.overflow());
+        self.dialog.page = Some((page, top));
+    }
+
+    /// Any key that does not scroll closes the page, and most then do their usual work.
+    fn close_page(&mut self, page: Page, action: Action) {
+        self.dialog.page = None;
+        let opener = match page {
+            Page::Help => Action::Help,
+            Page::Verdict => Action::Verdict,
+        };
+        if ![opener, Action::Back, Action::Open].contains(&action) {
+            self.act(action);
+        }
     }
 
     fn act(&mut self, action: Action) {
         match action {
             Action::StepK(step) => self.step_k(step),
-            // A table of k grows downward, a chart upward.
-            Action::Vertical(step) if self.focus == Pane::Chart && self.chart_is_table => {
-                self.step_k(step)
-            }
-            Action::Vertical(step) if matches!(self.focus, Pane::Chart | Pane::Plot) => {
-                self.step_k(-step)
-            }
-            Action::Vertical(step) | Action::Move(step) => self.move_cursor(step),
-            Action::Best => {
-                (self.has_moved, self.came_from) = (false, None);
-                self.settle_choice();
-            }
+            Action::Vertical(step) => self.move_vertically(step),
+            Action::Move(step) => self.move_cursor(step),
+            Action::Best => self.follow_best(),
             Action::Page(halves) => self.turn_page(halves),
-            Action::Pan(step) => self.first_column = self.first_column.saturating_add_signed(step),
-            Action::Sort => {
-                let sort = match self.sort {
-                    Sort::Input => Sort::Cluster,
-                    Sort::Cluster => Sort::Worst,
-                    Sort::Worst => Sort::Input,
-                };
-                self.sort_by(sort, Landing::Top);
-            }
-            Action::Search => self.prompt = Some(Prompt::Search(String::new())),
+            Action::Pan(step) => self.cursors.pan(step),
+            Action::Sort => self.sort_by(self.sorting.sort.next(), Landing::Top),
+            Action::Search => self.dialog.prompt = Some(Prompt::Search(String::new())),
             Action::FindNext { backward } => self.find_next(backward),
-            Action::Focus(step) => {
-                let panes = self.view.panes();
-                let at = panes
-                    .iter()
-                    .position(|&pane| pane == self.focus)
-                    .unwrap_or(0);
-                self.focus = panes[(at + panes.len()).saturating_add_signed(step) % panes.len()];
-            }
-            Action::Show(view) => self.show(view),
-            Action::Zoom => self.zoomed = !self.zoomed,
-            Action::ChartTable => {
-                self.chart_is_table = !self.chart_is_table;
-                if self.layout().area_of(Pane::Chart).is_none() {
-                    self.show(View::Rows);
-                }
-            }
+            Action::Focus(step) => self.arrangement.move_focus(step),
+            Action::Show(view) => self.arrangement.show(view),
+            Action::Zoom => self.arrangement.zoomed = !self.arrangement.zoomed,
+            Action::ChartTable => self.toggle_chart_table(),
             Action::Open => self.open(),
-            Action::Verdict => self.page = Some((Page::Verdict, 0)),
-            Action::Help => self.page = Some((Page::Help, 0)),
+            Action::Verdict => self.dialog.page = Some((Page::Verdict, 0)),
+            Action::Help => self.dialog.page = Some((Page::Help, 0)),
             Action::Metric => self.next_metric(),
             Action::Scale => self.next_scale(),
             Action::Missing => self.next_missing(),
             Action::ToggleFeature => self.toggle_feature(),
-            Action::ToggleKMeans => self.toggle_kmeans(),
-            Action::Exclude => self.exclude(false),
-            Action::ExcludeCluster => self.exclude(true),
+            Action::ToggleMethod => self.toggle_method(),
+            Action::Exclude => self.exclude_at_cursor(),
+            Action::ExcludeCluster => self.exclude_cursor_cluster(),
             Action::Undo => self.undo(),
             Action::Export => self.begin_export(),
             Action::CopyCommand => self.copy_command(),
-            Action::Back if self.is_exporting => self.effects.push(Effect::Stop(Lane::Export)),
-            Action::Back if self.zoomed || self.chart_is_table => {
-                (self.zoomed, self.chart_is_table) = (false, false)
-            }
-            Action::Back => self.show(View::Rows),
-            Action::Quit if self.is_exporting && !self.quits_after_export => {
-                self.quits_after_export = true;
-                self.message =
-                    Some("Quitting once the export is written. q again drops it.".to_owned());
-            }
-            Action::Quit => self.effects.push(Effect::Exit(Ok(0))),
+            Action::Back => self.back(),
+            Action::Quit => self.quit(),
             Action::Suspend | Action::Repaint => {}
         }
     }
 
-    pub(super) fn show(&mut self, view: View) {
-        (self.view, self.focus, self.zoomed) = (view, view.panes()[0], false);
+    fn move_vertically(&mut self, step: isize) {
+        match self.arrangement.focus {
+            // A table of k grows downward, a chart upward.
+            Pane::Chart if self.arrangement.chart_is_table => self.step_k(step),
+            Pane::Chart | Pane::Plot => self.step_k(-step),
+            _ => self.move_cursor(step),
+        }
+    }
+
+    fn toggle_chart_table(&mut self) {
+        self.arrangement.chart_is_table = !self.arrangement.chart_is_table;
+        if self.layout().area_of(Pane::Chart).is_none() {
+            self.arrangement.show(View::Rows);
+        }
+    }
+
+    fn back(&mut self) {
+        if self.is_exporting() {
+            self.effects.push(Effect::Stop(Lane::Export));
+        } else if self.arrangement.zoomed || self.arrangement.chart_is_table {
+            self.arrangement.zoomed = false;
+            self.arrangement.chart_is_table = false;
+        } else {
+            self.arrangement.show(View::Rows);
+        }
     }
 
     fn open(&mut self) {
-        match (self.focus, self.cursor_cluster()) {
-            (Pane::Chart, _) => self.chart_is_table = !self.chart_is_table,
+        match (self.arrangement.focus, self.cursor_cluster()) {
+            (Pane::Chart, _) => self.arrangement.chart_is_table = !self.arrangement.chart_is_table,
             (Pane::Columns, _) => self.toggle_labels(),
             (Pane::Clusters, Some(cluster)) => {
                 self.sort_by(Sort::Cluster, Landing::Cluster(cluster));
-                (self.view, self.focus) = (View::Rows, Pane::Data);
+                self.arrangement.focus_on_data();
             }
-            (Pane::Map, _) => (self.view, self.focus) = (View::Rows, Pane::Data),
+            (Pane::Map, _) => self.arrangement.focus_on_data(),
             _ => {}
         }
     }
 
     fn copy_command(&mut self) {
         if let Some((study, clustering)) = self.shown() {
-            let (study, clustering) = (
-                ByAddress(Arc::clone(study)),
-                ByAddress(Arc::clone(&clustering.named)),
-            );
             self.ask(Query::Command {
                 input: self.input.clone(),
-                study,
-                clustering,
+                study: ByAddress::of(study),
+                clustering: ByAddress::of(&clustering.named),
                 ascii: self.theme.ascii,
             });
         }

@@ -1,234 +1,217 @@
 //! Changes to the settings from the keyboard. Each recomputes, and each can be undone.
 
+use clap::ValueEnum;
+
 use super::App;
-use super::analysis::Recipe;
+use super::computation::{MIN_K, Recipe};
 use crate::analysis::Choice;
-use crate::settings::{Metric, Missing, SWEEP_STEP, Scale, name_of};
+use crate::settings::{Missing, SWEEP_STEP, Scale, name_of};
 use crate::tui::layout::View;
 use crate::words::{count, quoted};
 
 impl App {
-    fn change(&mut self, message: String, edit: impl FnOnce(&mut Recipe)) {
-        let mut recipe = self.analysis.recipe.clone();
-        edit(&mut recipe);
-        self.analysis.history.push(self.analysis.recipe.clone());
+    /// A copy of the present recipe, to edit and hand to `change`.
+    fn recipe(&self) -> Recipe {
+        self.computation.recipe.clone()
+    }
+
+    fn change(&mut self, recipe: Recipe, message: impl Into<String>) {
+        self.computation.history.push(self.recipe());
         self.restart(recipe);
-        self.message = Some(message);
+        self.say(message);
     }
 
     pub(super) fn undo(&mut self) {
-        let earlier = self.analysis.history.pop();
-        self.message = Some(
-            if earlier.is_some() {
-                "Undone."
-            } else {
-                "There is nothing to undo."
-            }
-            .to_owned(),
-        );
-        earlier
-            .into_iter()
-            .for_each(|earlier| self.restart(earlier));
+        let Some(earlier) = self.computation.history.pop() else {
+            return self.say("There is nothing to undo.");
+        };
+        self.restart(earlier);
+        self.say("Undone.");
     }
 
     pub(super) fn next_metric(&mut self) {
-        let metric = next(
-            [
-                Metric::Euclidean,
-                Metric::Sqeuclidean,
-                Metric::Manhattan,
-                Metric::Cosine,
-            ],
-            self.analysis.recipe.settings.metric,
-        );
-        self.change(format!("Metric: {}.", name_of(&metric)), |recipe| {
-            recipe.settings.metric = metric
-        });
+        let mut recipe = self.recipe();
+        let metric = next_variant(recipe.settings.metric);
+        recipe.settings.metric = metric;
+        self.change(recipe, format!("Metric: {}.", name_of(&metric)));
     }
 
     pub(super) fn next_scale(&mut self) {
-        let recipe = &self.analysis.recipe;
-        let applied = recipe
-            .scaling
-            .as_ref()
-            .map_or(recipe.settings.scale, |scaling| scaling.applied);
-        let scale = next(
-            [Scale::None, Scale::Zscore, Scale::Minmax, Scale::Log],
-            applied,
-        );
-        self.change(format!("Scaling: {}.", name_of(&scale)), |recipe| {
-            (recipe.settings.scale, recipe.scaling) = (scale, None)
-        });
+        let mut recipe = self.recipe();
+        let applied = match recipe.scaling.take() {
+            Some(scaling) => scaling.applied,
+            None => recipe.settings.scale,
+        };
+        let mut scale = next_variant(applied);
+        if scale == Scale::Auto {
+            scale = next_variant(scale);
+        }
+        recipe.settings.scale = scale;
+        self.change(recipe, format!("Scaling: {}.", name_of(&scale)));
     }
 
     pub(super) fn next_missing(&mut self) {
-        let missing = next(
-            [Missing::Drop, Missing::Median],
-            self.analysis.recipe.settings.missing,
-        );
-        let fate = if missing == Missing::Drop {
-            "leave their rows out"
-        } else {
-            "are filled with medians"
+        let mut recipe = self.recipe();
+        recipe.settings.missing = next_variant(recipe.settings.missing);
+        let fate = match recipe.settings.missing {
+            Missing::Drop => "leave their rows out",
+            Missing::Median => "are filled with medians",
         };
-        self.change(format!("Missing values now {fate}."), |recipe| {
-            recipe.settings.missing = missing
-        });
+        self.change(recipe, format!("Missing values now {fate}."));
     }
 
     pub(super) fn toggle_feature(&mut self) {
-        let Some(table) = self
-            .table
-            .clone()
-            .filter(|_| self.view == View::Columns && !self.analysis.features.is_empty())
-        else {
+        let Some(table) = self.table.clone() else {
             return;
         };
-        let (at, mut features) = (self.columns.at, self.analysis.features.clone());
-        let (column, name) = (&table.columns[at], quoted(&table.columns[at].name));
-        let place = features.binary_search(&at);
-        let obstacle = match place {
-            Ok(_) => (features.len() == 1).then_some("is the last feature"),
-            Err(_) if column.attached => Some("is attached, so it cannot be a feature"),
-            Err(_) => (column.tally.numbers == 0)
-                .then_some("has no numbers; Enter scores it as a clustering"),
-        };
-        if let Some(obstacle) = obstacle {
-            self.message = Some(format!("{name} {obstacle}."));
+        let features = &mut self.computation.features;
+        if self.arrangement.view != View::Columns || features.is_empty() {
             return;
         }
-        match place {
-            Ok(place) => _ = features.remove(place),
-            Err(place) => features.insert(place, at),
-        }
+        let at = self.cursors.columns.at;
+        let column = &table.columns[at];
+        let name = quoted(&column.name);
+        let state = match features.binary_search(&at) {
+            Ok(_) if features.len() == 1 => {
+                return self.say(format!("{name} is the last feature."));
+            }
+            Err(_) if column.attached => {
+                return self.say(format!("{name} is attached, so it cannot be a feature."));
+            }
+            Err(_) if column.tally.numbers == 0 => {
+                return self.say(format!(
+                    "{name} has no numbers; Enter scores it as a clustering."
+                ));
+            }
+            Ok(place) => {
+                features.remove(place);
+                "off"
+            }
+            Err(place) => {
+                features.insert(place, at);
+                "on"
+            }
+        };
         let names = features
             .iter()
-            .map(|&feature| table.columns[feature].name.clone())
+            .map(|&it| table.columns[it].name.clone())
             .collect();
-        self.analysis.features = features;
-        self.change(
-            format!(
-                "{name} is switched {}.",
-                if place.is_ok() { "off" } else { "on" }
-            ),
-            |recipe| {
-                (
-                    recipe.settings.columns,
-                    recipe.settings.ignore,
-                    recipe.scaling,
-                ) = (names, Vec::new(), None);
-            },
-        );
+        let mut recipe = self.recipe();
+        recipe.settings.columns = names;
+        recipe.settings.ignore.clear();
+        recipe.scaling = None;
+        self.change(recipe, format!("{name} is switched {state}."));
     }
 
     /// Scores the cursor's column as a clustering beside those there are, or stops scoring it.
     pub(super) fn toggle_labels(&mut self) {
-        let Some(name) = self
-            .table
-            .as_ref()
-            .map(|table| table.columns[self.columns.at].name.clone())
-        else {
+        let Some(table) = &self.table else {
             return;
         };
-        let labels = &self.analysis.recipe.settings.labels;
-        let (count, place) = (labels.len(), labels.iter().position(|label| *label == name));
-        if let Some(place) = place {
-            return self.change(
-                format!("{} is no longer scored.", quoted(&name)),
-                |recipe| _ = recipe.settings.labels.remove(place),
-            );
+        let at = self.cursors.columns.at;
+        let column = table.columns[at].name.clone();
+        let name = quoted(&column);
+        let mut recipe = self.recipe();
+        let labels = &mut recipe.settings.labels;
+        if let Some(place) = labels.iter().position(|label| *label == column) {
+            labels.remove(place);
+            return self.change(recipe, format!("{name} is no longer scored."));
         }
-        if self.analysis.features.contains(&self.columns.at) {
-            self.message = Some(format!(
-                "{} is a feature. Switch it off with Space to score it as a clustering.",
-                quoted(&name)
+        if self.computation.features.contains(&at) {
+            return self.say(format!(
+                "{name} is a feature. Switch it off with Space to score it as a clustering."
             ));
-            return;
         }
-        let k_of = |choice| {
+        self.selection.choice = Choice::Given(labels.len());
+        self.selection.has_moved = true;
+        labels.push(column);
+        // With labels, a method runs only at the k that are listed.
+        recipe.settings.ks.clear();
+        for choice in self.computation.choices() {
             if let Choice::Found(_, k) = choice {
-                Some(k)
-            } else {
-                None
+                recipe.settings.ks.push(k);
             }
-        };
-        let ks = self
-            .analysis
-            .choices()
-            .into_iter()
-            .filter_map(k_of)
-            .collect();
-        (self.choice, self.has_moved) = (Choice::Given(count), true);
-        self.change(
-            format!("Scoring {} as a clustering.", quoted(&name)),
-            |recipe| {
-                recipe.settings.labels.push(name);
-                recipe.settings.ks = ks;
-            },
-        );
-        self.show(View::Clusters);
+        }
+        self.change(recipe, format!("Scoring {name} as a clustering."));
+        self.arrangement.show(View::Clusters);
     }
 
-    pub(super) fn toggle_kmeans(&mut self) {
-        let settings = &self.analysis.recipe.settings;
-        if settings.labels.is_empty() {
-            self.message = Some(
-                "There are no given labels. In the columns view, Enter scores a column as one."
-                    .to_owned(),
+    /// Runs the method beside given labels, or stops running it.
+    pub(super) fn toggle_method(&mut self) {
+        let mut recipe = self.recipe();
+        if recipe.settings.labels.is_empty() {
+            self.say(
+                "There are no given labels. In the columns view, Enter scores a column as one.",
             );
-        } else if settings.ks.is_empty() {
-            let most = self
-                .study()
-                .map_or(SWEEP_STEP, |study| study.max_k.clamp(2, SWEEP_STEP));
-            self.change("k-means now runs beside the labels.".to_owned(), |recipe| {
-                recipe.settings.ks = (2..=most).collect()
-            });
+        } else if recipe.settings.ks.is_empty() {
+            let most = self.computation.max_k().clamp(MIN_K, SWEEP_STEP);
+            recipe.settings.ks = (MIN_K..=most).collect();
+            let method = recipe.settings.method().title();
+            self.change(recipe, format!("{method} now runs beside the labels."));
         } else {
-            self.change("Only the labels are scored now.".to_owned(), |recipe| {
-                recipe.settings.ks.clear()
-            });
+            recipe.settings.ks.clear();
+            self.change(recipe, "Only the labels are scored now.");
         }
     }
 
-    pub(super) fn exclude(&mut self, whole_cluster: bool) {
-        let Some((study, clustering)) = self.shown().filter(|_| self.view != View::Columns) else {
+    /// Leaves out what the cursor is on: a cluster in the list of them, else a row.
+    pub(super) fn exclude_at_cursor(&mut self) {
+        if self.arrangement.view == View::Clusters {
+            self.exclude_cursor_cluster();
+        } else if self.cluster_to_exclude_from().is_some() {
+            let row = self.cursor_row();
+            self.exclude(vec![row], &format!("row {}", row + 1));
+        }
+    }
+
+    pub(super) fn exclude_cursor_cluster(&mut self) {
+        let Some(cluster) = self.cluster_to_exclude_from() else {
             return;
         };
-        let row = self.cursor_row();
-        let cluster = match (self.view, clustering.locate(&study.features, row)) {
-            (View::Clusters, _) => self.cursor_cluster(),
-            (_, Ok((_, cluster))) => whole_cluster.then_some(cluster),
-            (_, Err(_)) => {
-                self.message = Some(format!("Row {} is left out already.", row + 1));
-                return;
-            }
+        let Some((study, clustering)) = self.shown() else {
+            return;
         };
+        let rows: Vec<usize> = clustering
+            .partition()
+            .assigned()
+            .filter(|&(_, other)| other == cluster)
+            .map(|(point, _)| study.features.rows[point] as usize)
+            .collect();
+        let what = format!(
+            "cluster {} ({})",
+            clustering.cluster_names[cluster],
+            count(rows.len(), "row")
+        );
+        self.exclude(rows, &what);
+    }
 
-        let (rows, what): (Vec<usize>, _) = match cluster {
-            Some(cluster) => {
-                let size = count(clustering.partition().sizes()[cluster], "row");
-                let members = clustering
-                    .partition()
-                    .assigned()
-                    .filter(|assigned| assigned.1 == cluster);
-                (
-                    members
-                        .map(|(point, _)| study.features.rows[point] as usize)
-                        .collect(),
-                    format!("cluster {} ({size})", clustering.cluster_names[cluster]),
-                )
+    /// The cluster under the cursor. Of a row that is in none, it tells the user so.
+    fn cluster_to_exclude_from(&mut self) -> Option<usize> {
+        let (study, clustering) = self.shown()?;
+        match self.arrangement.view {
+            View::Columns => None,
+            View::Clusters => self.cursor_cluster(),
+            View::Rows | View::Map => {
+                let row = self.cursor_row();
+                let Ok((_, cluster)) = clustering.locate(&study.features, row) else {
+                    self.say(format!("Row {} is left out already.", row + 1));
+                    return None;
+                };
+                Some(cluster)
             }
-            None => (vec![row], format!("row {}", row + 1)),
-        };
-        self.change(format!("Left out {what}. u undoes it."), |recipe| {
-            recipe.settings.exclude.extend(rows)
-        });
+        }
+    }
+
+    fn exclude(&mut self, rows: Vec<usize>, what: &str) {
+        let mut recipe = self.recipe();
+        recipe.settings.exclude.extend(rows);
+        self.change(recipe, format!("Left out {what}. u undoes it."));
     }
 }
 
-fn next<T: Copy + PartialEq, const N: usize>(cycle: [T; N], present: T) -> T {
-    cycle[cycle
-        .iter()
-        .position(|&choice| choice == present)
-        .map_or(0, |at| (at + 1) % N)]
+/// The value after this one in the option's list, going round the end.
+fn next_variant<T: ValueEnum + Copy + PartialEq>(present: T) -> T {
+    let variants = T::value_variants();
+    let at = variants.iter().position(|&variant| variant == present);
+    variants[at.map_or(0, |at| (at + 1) % variants.len())]
 }

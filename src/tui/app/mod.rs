@@ -1,11 +1,14 @@
 //! The explorer's state. It does no input, output or long work itself: it asks for [`Effect`]s.
 
 mod actions;
-mod analysis;
-mod answers;
 mod changes;
+mod computation;
 mod cursor;
-mod prompt;
+mod dialog;
+mod export;
+mod replies;
+mod selection;
+mod sorting;
 
 use std::sync::Arc;
 
@@ -13,18 +16,21 @@ use ratatui::layout::Size;
 
 use super::event::Event;
 use super::job::{Job, Lane};
-use super::layout::{Layout, Pane, Request, View};
-use super::query::{Order, Sort};
+use super::layout::{Arrangement, Contents, Layout};
+use super::page::{Page, PageText};
 use super::theme::Theme;
 use crate::analysis::{Choice, Clustering, Outcome, Study};
 use crate::error::Result;
-use crate::report::command;
-use crate::settings::{Input, Settings};
+use crate::settings::{Input, Method, Settings};
 use crate::table::Table;
-use analysis::{Analysis, Recipe};
-use answers::Answers;
-pub use cursor::Cursor;
-pub use prompt::Prompt;
+use computation::{Computation, Recipe};
+use cursor::Cursors;
+use dialog::Dialog;
+pub use dialog::{Message, Prompt};
+use export::ExportState;
+use replies::Replies;
+use selection::Selection;
+use sorting::Sorting;
 
 pub enum Effect {
     Start(Job),
@@ -35,85 +41,42 @@ pub enum Effect {
     Exit(Result<u8>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Page {
-    Help,
-    Verdict,
-}
-
 pub struct App {
     pub input: Input,
     pub theme: Theme,
     pub size: Size,
     pub table: Option<Arc<Table>>,
-    pub analysis: Analysis,
-    pub answers: Answers,
-
-    /// The clustering on screen, which follows the best until the user moves.
-    pub choice: Choice,
-    has_moved: bool,
-    came_from: Option<Choice>,
-
-    pub view: View,
-    pub focus: Pane,
-    pub zoomed: bool,
-    pub chart_is_table: bool,
-    /// A page over the panes, and how far it is scrolled.
-    pub page: Option<(Page, usize)>,
-    pub prompt: Option<Prompt>,
-    /// Shown until the next key.
-    pub message: Option<String>,
-
-    pub sort: Sort,
-    /// `None` is the input's order.
-    order: Option<Arc<Order>>,
-    /// Where the cursor goes once the rows are sorted.
-    landing: Option<cursor::Landing>,
-    pub rows: Cursor,
-    pub clusters: Cursor,
-    pub columns: Cursor,
-    pub first_column: usize,
-    search: String,
-
-    is_exporting: bool,
-    quits_after_export: bool,
+    pub computation: Computation,
+    pub replies: Replies,
+    pub selection: Selection,
+    pub arrangement: Arrangement,
+    pub dialog: Dialog,
+    pub cursors: Cursors,
+    pub sorting: Sorting,
+    export: ExportState,
     effects: Vec<Effect>,
 }
 
 impl App {
     pub fn new(input: Input, settings: Settings, theme: Theme, size: Size) -> Self {
-        let analysis = Analysis::new(Recipe {
+        let computation = Computation::new(Recipe {
             settings,
             scaling: None,
         });
         Self {
             effects: vec![Effect::Start(Job::Load(input.clone()))],
-            choice: analysis.choices()[0],
+            selection: Selection::new(computation.choices()[0]),
             input,
             theme,
             size,
             table: None,
-            analysis,
-            answers: Answers::default(),
-            has_moved: false,
-            came_from: None,
-            view: View::Rows,
-            focus: Pane::Chart,
-            zoomed: false,
-            chart_is_table: false,
-            page: None,
-            prompt: None,
-            message: None,
-            sort: Sort::Input,
-            order: None,
-            landing: None,
-            rows: Cursor::default(),
-            clusters: Cursor::default(),
-            columns: Cursor::default(),
-            first_column: 0,
-            search: String::new(),
-            is_exporting: false,
-            quits_after_export: false,
+            computation,
+            replies: Replies::default(),
+            arrangement: Arrangement::default(),
+            dialog: Dialog::default(),
+            cursors: Cursors::default(),
+            sorting: Sorting::default(),
+            export: ExportState::Idle,
         }
     }
 
@@ -127,8 +90,9 @@ impl App {
             Event::Crashed => std::panic::resume_unwind(Box::new(())),
             Event::Loaded(Ok(table)) => self.loaded(table),
             Event::Loaded(Err(error)) => self.effects.push(Effect::Exit(Err(error))),
-            Event::Analysis(number, step) => self.advance(number, step),
-            Event::Answered(query, answer) => self.receive(query, answer),
+            Event::Analysis(number, news) => self.advance(number, news),
+            Event::Replied(query, reply) => self.receive(query, reply),
+            Event::TargetChecked(result) => self.target_checked(result),
             Event::Exported(result) => self.exported(result),
         }
         self.keep_cursors_in_view();
@@ -143,21 +107,21 @@ impl App {
     /// Whether any result is still to come.
     pub fn is_waiting(&self) -> bool {
         self.table.is_none()
-            || self.analysis.is_running
-            || self.is_exporting
-            || self.answers.is_waiting()
+            || self.computation.is_running
+            || !matches!(self.export, ExportState::Idle)
+            || self.replies.is_waiting()
     }
 
     pub fn study(&self) -> Option<&Arc<Study>> {
-        self.analysis.study.as_ref()
+        self.computation.study.as_ref()
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
-        self.analysis.outcome.as_ref()
+        self.computation.outcome.as_ref()
     }
 
     pub fn clustering(&self) -> Option<&Clustering> {
-        self.outcome()?.find(self.choice)
+        self.outcome()?.find(self.selection.choice)
     }
 
     /// The clustering on screen with its study, once it is computed.
@@ -165,40 +129,45 @@ impl App {
         self.study().zip(self.clustering())
     }
 
-    pub fn layout(&self) -> Layout {
-        let chart = (super::view::chart_width(self), self.chart_is_table);
-        Layout::new(&Request {
-            size: self.size,
-            view: self.view,
-            focus: self.focus,
-            zoomed: self.zoomed,
-            chart,
-        })
+    pub fn settings(&self) -> &Settings {
+        &self.computation.recipe.settings
     }
 
-    /// What stays in the terminal after quitting.
-    pub fn farewell(&self) -> Vec<String> {
-        let Some(outcome) = self.outcome() else {
-            return Vec::new();
+    /// The method of the clustering on screen, or the one that would run beside given labels.
+    pub fn method(&self) -> Method {
+        match self.selection.choice {
+            Choice::Found(method, _) => method,
+            Choice::Given(_) => self.settings().method(),
+        }
+    }
+
+    pub fn layout(&self) -> Layout {
+        let choices = self.computation.choices();
+        let given = choices
+            .iter()
+            .filter(|it| matches!(it, Choice::Given(_)))
+            .count();
+        let contents = Contents {
+            given,
+            found: choices.len() - given,
         };
-        let (study, chosen) = (&outcome.study, self.clustering().unwrap_or(outcome.best()));
-        let mut lines = crate::report::facts::verdict(outcome);
-        let piped = if self.input.source == crate::settings::Source::Stdin {
-            ", given the same input"
-        } else {
-            ""
-        };
-        lines.push(format!(
-            "To get {} (mean s {}) again{piped}:",
-            chosen.title(),
-            chosen.scores.describe()
-        ));
-        lines.push(command::reproduce(
-            &self.input,
-            study,
-            chosen,
-            self.theme.ascii,
-        ));
-        lines
+        Layout::new(self.size, self.arrangement, contents)
+    }
+
+    pub fn page_text(&self, page: Page) -> PageText {
+        let area = self.layout().body;
+        match page {
+            Page::Help => PageText::help(self.method(), area),
+            Page::Verdict => PageText::verdict(self.study().map(Arc::as_ref), self.outcome(), area),
+        }
+    }
+
+    /// Shows a message until the next key.
+    fn say(&mut self, text: impl Into<String>) {
+        self.dialog.message = Some(Message::Notice(text.into()));
+    }
+
+    fn start(&mut self, job: Job) {
+        self.effects.push(Effect::Start(job));
     }
 }

@@ -14,13 +14,14 @@ fn it_lands_on_the_best_k_unless_the_user_has_moved() {
     assert_eq!(
         Rig::new(THREE_GROUPS, Settings::default(), (80, 24))
             .app
+            .selection
             .choice,
         Choice::Found(Method::KMeans, 3)
     );
     let mut rig = Rig::unstarted(THREE_GROUPS, Settings::default(), (80, 24));
     "→→→".chars().for_each(|key| rig.tap(key));
     rig.settle();
-    assert_eq!(rig.app.choice, Choice::Found(Method::KMeans, 5));
+    assert_eq!(rig.app.selection.choice, Choice::Found(Method::KMeans, 5));
     assert_shows(&rig.press("b"), "Silhouette plot, k = 3");
 }
 
@@ -33,7 +34,7 @@ fn arrows_step_k_past_the_range_but_not_past_the_distinct_rows() {
     assert_shows(&steps[3].0, "only 9 distinct rows");
     rig.press("\t\t↓");
     assert_eq!(
-        (rig.app.choice, rig.app.cursor_row()),
+        (rig.app.selection.choice, rig.app.cursor_row()),
         (Choice::Found(Method::KMeans, 2), 1)
     );
 }
@@ -140,7 +141,11 @@ fn quitting_waits_for_an_export() {
     format!("e{}\nq", out.display())
         .chars()
         .for_each(|key| rig.tap(key));
+    for event in rig.take_jobs().into_iter().flat_map(results) {
+        rig.app.update(event);
+    }
     let jobs = rig.take_jobs();
+    assert!(matches!(jobs[..], [Job::Export(_)]));
     assert!(rig.effects.is_empty());
     jobs.into_iter()
         .flat_map(results)
@@ -187,4 +192,26 @@ fn a_first_analysis_that_fails_ends_the_explorer_with_its_error() {
     assert!(
         matches!(&rig.effects[..], [Effect::Exit(Err(error))] if error.to_string().contains("identical"))
     );
+}
+
+#[test]
+fn a_reply_typed_before_the_name_is_checked_still_answers_the_question() {
+    let mut rig = penguins();
+    let out = rig.folder.path().join("out.json");
+    std::fs::write(&out, "mine").unwrap();
+    for key in format!("e{}\ny", out.display()).chars() {
+        rig.tap(key);
+    }
+    rig.settle();
+    assert_shows(&rig.screen(), "Saved");
+    assert!(std::fs::read_to_string(&out).unwrap().contains("best_k"));
+}
+
+#[test]
+fn a_long_path_does_not_hide_why_an_export_failed() {
+    let mut rig = penguins();
+    let out = rig.folder.path().join("long".repeat(40) + ".png");
+    let screen = rig.press(&format!("e{}\n", out.display()));
+    assert_shows(&screen, "cannot write ");
+    assert_shows(&screen, "the name must end in .csv, .json, .svg or .txt");
 }

@@ -85,7 +85,7 @@ fn no_result_for_old_settings_is_ever_shown() {
             assert!(
                 rig.app
                     .study()
-                    .is_none_or(|study| study.settings == rig.app.analysis.recipe.settings)
+                    .is_none_or(|study| study.settings == rig.app.computation.recipe.settings)
             );
             assert!(
                 rig.app

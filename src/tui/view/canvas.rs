@@ -157,18 +157,6 @@ impl<'a> Canvas<'a> {
     }
 }
 
-/// Breaks text at spaces into lines of at most `width` cells; a longer word is cut where it is drawn.
-pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in visible(text).split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= width => line.extend([" ", word]),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
-}
-
 /// Where a window of `room` entries starts so that `at` is in it. It turns by pages, so most steps move nothing.
 pub fn window(at: usize, length: usize, room: usize) -> usize {
     (at / room.max(1) * room).min(length.saturating_sub(room))

@@ -4,26 +4,8 @@ use super::canvas::{BOLD, Canvas, PLAIN, window};
 use crate::analysis::{Choice, Outcome};
 use crate::report::facts;
 use crate::tui::app::App;
+use crate::tui::layout::{AXIS_WIDTH, GIVEN_SLOT};
 use crate::words::{Align, clip, pad};
-
-const AXIS: usize = 4;
-/// The columns that a labelling's bar would like, since a name goes under it.
-const GIVEN_SLOT: usize = 9;
-
-/// The width of pane that shows everything.
-pub fn wanted_width(app: &App) -> u16 {
-    let choices = app.analysis.choices();
-    let given = choices
-        .iter()
-        .filter(|choice| matches!(choice, Choice::Given(_)))
-        .count();
-    let slot = if app.size.width >= 110 { 4 } else { 3 };
-    let width = match app.chart_is_table {
-        true => 68 + if given > 0 { 12 } else { 0 },
-        false => AXIS + 2 + GIVEN_SLOT * given + slot * (choices.len() - given),
-    };
-    width.clamp(24, 200) as u16
-}
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let is_estimate = app
@@ -36,7 +18,9 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     };
     let mut canvas = canvas.pane(title, "", focused);
     match app.outcome() {
-        Some(outcome) if app.chart_is_table => table(app, outcome, focused, &mut canvas),
+        Some(outcome) if app.arrangement.chart_is_table => {
+            table(app, outcome, focused, &mut canvas)
+        }
         outcome => bars(app, outcome, &mut canvas),
     }
 }
@@ -46,7 +30,7 @@ fn table(app: &App, outcome: &Outcome, focused: bool, canvas: &mut Canvas<'_>) {
     let (at, room) = (
         outcome
             .clusterings
-            .partition_point(|it| it.choice < app.choice),
+            .partition_point(|it| it.choice < app.selection.choice),
         canvas.height().saturating_sub(1),
     );
     let first = window(at, lines.len() - 1, room);
@@ -63,11 +47,11 @@ fn table(app: &App, outcome: &Outcome, focused: bool, canvas: &mut Canvas<'_>) {
 }
 
 fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
-    let (theme, choices) = (canvas.theme, app.analysis.choices());
+    let (theme, choices) = (canvas.theme, app.computation.choices());
     let label = |choice: Choice| match choice {
         Choice::Found(_, k) => k.to_string(),
         Choice::Given(at) => app
-            .analysis
+            .computation
             .recipe
             .settings
             .labels
@@ -75,7 +59,7 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
             .cloned()
             .unwrap_or_default(),
     };
-    let room = canvas.width().saturating_sub(AXIS);
+    let room = canvas.width().saturating_sub(AXIS_WIDTH);
     let digits = choices
         .iter()
         .filter(|choice| matches!(choice, Choice::Found(_, _)))
@@ -99,7 +83,7 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
     };
 
     // Back from two past the chosen bar, as far as fits.
-    let at = choices.partition_point(|&choice| choice < app.choice);
+    let at = choices.partition_point(|&choice| choice < app.selection.choice);
     let ends = choices.iter().take(at + 3).rev().scan(0, |used, choice| {
         *used += slot_of(choice);
         Some(*used)
@@ -119,9 +103,9 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
         canvas.put(0, headroom, &format!("{top:.1}"), theme.faint());
         canvas.put(2, height - 1, "0", theme.faint());
     }
-    let mut x = AXIS;
+    let mut x = AXIS_WIDTH;
     canvas.put(
-        AXIS - 2,
+        AXIS_WIDTH - 2,
         height + 1,
         if first > 0 { "‹" } else { "" },
         theme.faint(),
@@ -133,7 +117,7 @@ fn bars(app: &App, outcome: Option<&Outcome>, canvas: &mut Canvas<'_>) {
             break;
         }
         let (is_chosen, is_best) = (
-            choice == app.choice,
+            choice == app.selection.choice,
             outcome.is_some_and(|outcome| outcome.best().choice == choice),
         );
         let style = if is_chosen {

@@ -6,25 +6,8 @@ use super::canvas::{BOLD, Canvas, PLAIN};
 use crate::analysis::{Clustering, Profile, Study};
 use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
-use crate::tui::layout::{cut_left, cut_top};
-use crate::tui::query::Answer;
+use crate::tui::layout::{cut_left, split_clusters};
 use crate::words::{clip, count, measure, percent};
-
-/// The list, and the profile under it.
-pub fn split(app: &App, area: Rect) -> (Rect, Rect) {
-    let wanted = app
-        .clustering()
-        .map_or(0, |clustering| clustering.k().min(1000) as u16)
-        + 3;
-    cut_top(
-        area,
-        if area.height < 14 || app.zoomed {
-            area.height
-        } else {
-            wanted.min(area.height * 2 / 5 + 1)
-        },
-    )
-}
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some((study, clustering)) = app.shown() else {
@@ -32,15 +15,9 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             .pane("Clusters", "", focused)
             .placeholder("computing…");
     };
-    let profiles = app.answers.find(|answer| {
-        if let Answer::Profiles(profiles) = answer {
-            Some(profiles.as_slice())
-        } else {
-            None
-        }
-    });
-    let (top, bottom) = split(app, canvas.area);
-    let shown = &clustering.appearance.order[app.clusters.visible()];
+    let profiles = app.replies.profiles();
+    let (top, bottom) = split_clusters(canvas.area, clustering.k(), app.arrangement.zoomed);
+    let shown = &clustering.appearance.order[app.cursors.clusters.visible()];
     let list_width = if clustering.comparison.is_some() {
         (top.width / 2).max(48)
     } else {
@@ -50,7 +27,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 
     let mut list = canvas.part(list_area);
     let place = if shown.len() < clustering.k() {
-        format!("{} of {}", app.clusters.at + 1, clustering.k())
+        format!("{} of {}", app.cursors.clusters.at + 1, clustering.k())
     } else {
         String::new()
     };
@@ -71,7 +48,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         let color = clustering.appearance.colors[cluster];
         list.put(1, y + 1, list.theme.shape(color), list.theme.cluster(color));
     }
-    list.mark_cursor(app.clusters.line(), focused);
+    list.mark_cursor(app.cursors.clusters.line(), focused);
 
     if let Some(comparison) = &clustering.comparison {
         let grid = facts::cross_table(
@@ -83,7 +60,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         let remark = format!("adjusted Rand index {:.3}", comparison.adjusted_rand);
         canvas
             .part(cross_area)
-            .pane("Against k-means", &remark, false)
+            .pane(&format!("Against {}", app.method().title()), &remark, false)
             .put_grid(1, &grid);
     }
     let Some(cluster) = app.cursor_cluster() else {

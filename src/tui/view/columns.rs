@@ -1,35 +1,13 @@
 //! The Columns view: how the file was read, and what was made of each column.
 
-use ratatui::layout::Rect;
-
-use super::canvas::{BOLD, Canvas, PLAIN, RISING, wrap};
+use super::canvas::{BOLD, Canvas, PLAIN, RISING};
 use crate::prepare::Role;
 use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
-use crate::tui::layout::cut_top;
-use crate::tui::query::{Answer, BINS};
+use crate::tui::layout::split_columns;
+use crate::tui::page::reading_lines;
+use crate::tui::query::BINS;
 use crate::words::{clip, thousands};
-
-fn reading(app: &App, area: Rect) -> Vec<String> {
-    let sentences = app
-        .study()
-        .map(|study| facts::reading(study).join(" "))
-        .unwrap_or_default();
-    wrap(&sentences, usize::from(area.width.saturating_sub(4)))
-}
-
-/// How the file was read, and the list under it.
-pub fn split(app: &App, area: Rect) -> (Rect, Rect) {
-    let wanted = reading(app, area).len().min(100) as u16 + 2;
-    cut_top(
-        area,
-        if area.height < 10 || app.zoomed {
-            0
-        } else {
-            wanted.min(area.height * 2 / 5)
-        },
-    )
-}
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some(study) = app.study() else {
@@ -37,7 +15,8 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             .pane("Columns", "", focused)
             .placeholder("preparing…");
     };
-    let ((top, bottom), lines) = (split(app, canvas.area), reading(app, canvas.area));
+    let lines = reading_lines(study, canvas.area);
+    let (top, bottom) = split_columns(canvas.area, lines.len(), app.arrangement.zoomed);
     let mut top = canvas.part(top);
     let remark = if lines.len() + 2 > top.height() {
         "v shows the rest"
@@ -53,17 +32,11 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let mut bottom = canvas.part(bottom);
     let place = format!(
         "{} of {}",
-        thousands(app.columns.at + 1),
+        thousands(app.cursors.columns.at + 1),
         thousands(study.table.columns.len())
     );
     let mut list = bottom.pane("Columns", &place, focused);
-    let histograms = app.answers.find(|answer| {
-        if let Answer::Histograms(histograms) = answer {
-            Some(histograms)
-        } else {
-            None
-        }
-    });
+    let histograms = app.replies.histograms();
     let row = |at: usize| {
         let mut cells = facts::column_cells(study, at).to_vec();
         cells[0] = clip(&cells[0], (list.width().saturating_sub(62)).clamp(8, 28));
@@ -77,9 +50,9 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     headings.insert(4, "<");
     // The status line gives the cursor's reason in any case.
     headings.truncate(if list.width() < 90 { 7 } else { 8 });
-    let lines = Grid::new(headings, app.columns.visible().map(row)).lines();
+    let lines = Grid::new(headings, app.cursors.columns.visible().map(row)).lines();
     list.put(5, 0, &lines[0], BOLD);
-    for ((y, at), line) in (1..).zip(app.columns.visible()).zip(&lines[1..]) {
+    for ((y, at), line) in (1..).zip(app.cursors.columns.visible()).zip(&lines[1..]) {
         let is_feature = study.features.roles[at].role == Role::Feature;
         list.put(
             1,
@@ -102,7 +75,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             },
         );
     }
-    list.mark_cursor(app.columns.line(), focused);
+    list.mark_cursor(app.cursors.columns.line(), focused);
 }
 
 fn sparkline(bins: &[u32; BINS]) -> String {

@@ -2,16 +2,19 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{BOLD, CURSOR, Canvas, PLAIN, wrap};
+use super::canvas::{BOLD, CURSOR, Canvas, PLAIN};
 use crate::progress::Status;
 use crate::report::facts;
-use crate::tui::app::{App, Prompt};
+use crate::tui::app::{App, Message, Prompt};
+use crate::tui::hints::{Footer, Hint};
 use crate::tui::layout::View;
-use crate::words::{clip, measure, visible};
+use crate::tui::text::{tail, wrap};
+use crate::words::{clip, measure};
 
 /// An s(i) nearer to 0 than this is on a border, and one past `WELL_PLACED` is clear of it.
 const BORDER: f64 = 0.1;
 const WELL_PLACED: f64 = 0.5;
+const HINT_GAP: usize = 2;
 
 pub fn title(app: &App, status: Option<&Status>, canvas: &mut Canvas<'_>) {
     let end = canvas.put(
@@ -45,7 +48,7 @@ pub fn verdict(app: &App, canvas: &mut Canvas<'_>) {
         .chain(facts::findings(outcome))
         .collect();
     let styled = |text: &str, style| wrap(text, width).into_iter().map(move |line| (line, style));
-    let is_partial = app.analysis.choices().len() > outcome.clusterings.len();
+    let is_partial = app.computation.choices().len() > outcome.clusterings.len();
     let mut lines: Vec<_> = styled(
         &format!(
             "{}{}",
@@ -75,71 +78,71 @@ pub fn verdict(app: &App, canvas: &mut Canvas<'_>) {
 }
 
 pub fn status(app: &App, canvas: &mut Canvas<'_>) {
-    let mut field = |label: &str, typed: &str, hint: &str| {
-        let start = canvas.put(1, 0, label, BOLD);
-        // The end of a long entry is the part being typed.
-        let mut shown = visible(typed).into_owned();
-        while !shown.is_empty() && start + shown.width() + 1 > canvas.width() {
-            shown.remove(0);
-        }
-        let end = canvas.put(start, 0, &shown, PLAIN);
-        let end = canvas.put(end, 0, " ", CURSOR);
+    let width = canvas.width().saturating_sub(2);
+    if let Some(prompt) = &app.dialog.prompt {
+        draw_prompt(prompt, canvas);
+    } else if let Some(message) = &app.dialog.message {
         canvas.put(
-            end,
+            1,
             0,
-            if typed.is_empty() { hint } else { "" },
-            canvas.theme.faint(),
+            &message_text(message, width),
+            canvas.theme.accent().bold(),
         );
-    };
-    match (&app.prompt, &app.message) {
-        (Some(Prompt::Search(text)), _) => field("Search: ", text, ""),
-        (Some(Prompt::Export { typed, suggestion }), _) => field("Save as: ", typed, suggestion),
-        (Some(Prompt::Replace(destination, _)), _) => {
-            let name = destination
-                .path()
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy();
-            field(
-                &format!("{} exists. Replace it? (y/n) ", clip(&name, 40)),
+    } else if let Some(text) = about_cursor(app, width) {
+        canvas.put(1, 0, &text, PLAIN);
+    }
+}
+
+fn draw_prompt(prompt: &Prompt, canvas: &mut Canvas<'_>) {
+    /// Leaves room for the question at 80 columns.
+    const WIDEST_NAME: usize = 40;
+    match prompt {
+        Prompt::Search(text) => draw_field("Search: ", text, "", canvas),
+        Prompt::Export { typed, suggestion } => draw_field("Save as: ", typed, suggestion, canvas),
+        Prompt::Replace(target) => {
+            let name = target.destination.path().file_name().unwrap_or_default();
+            let name = clip(&name.to_string_lossy(), WIDEST_NAME);
+            draw_field(
+                &format!("{name} exists. Replace it? (y/n) "),
                 "",
                 "",
+                canvas,
             );
-        }
-        (None, Some(message)) => {
-            _ = canvas.put(
-                1,
-                0,
-                &shortened(message, canvas.width().saturating_sub(2)),
-                canvas.theme.accent().bold(),
-            )
-        }
-        (None, None) => {
-            _ = canvas.put(
-                1,
-                0,
-                &about_cursor(app, canvas.width().saturating_sub(2)).unwrap_or_default(),
-                PLAIN,
-            )
         }
     }
 }
 
-/// Cuts the middle out of a long message, since the cause of a failure comes after the path.
-fn shortened(message: &str, width: usize) -> String {
-    match message.rsplit_once(": ") {
-        Some((start, cause)) if message.width() > width && cause.width() + 16 < width => {
-            format!("{}: {cause}", clip(start, width - cause.width() - 2))
+fn draw_field(label: &str, typed: &str, suggestion: &str, canvas: &mut Canvas<'_>) {
+    let start = canvas.put(1, 0, label, BOLD);
+    // The end of a long entry is the part being typed.
+    let shown = tail(typed, canvas.width().saturating_sub(start + 1));
+    let end = canvas.put(start, 0, &shown, PLAIN);
+    let end = canvas.put(end, 0, " ", CURSOR);
+    if typed.is_empty() {
+        canvas.put(end, 0, suggestion, canvas.theme.faint());
+    }
+}
+
+fn message_text(message: &Message, width: usize) -> String {
+    /// Enough to say what failed.
+    const OPENING: usize = 15;
+    match message {
+        Message::Notice(text) => text.clone(),
+        Message::ExportFailed(error) => {
+            let text = error.to_string();
+            if text.width() <= width {
+                return text;
+            }
+            clip(&text, OPENING) + &tail(&text, width.saturating_sub(OPENING))
         }
-        _ => message.to_owned(),
     }
 }
 
 fn about_cursor(app: &App, width: usize) -> Option<String> {
-    match app.view {
+    match app.arrangement.view {
         View::Rows | View::Map => working(app, width),
         View::Columns => {
-            let (study, at) = (app.study()?, app.columns.at);
+            let (study, at) = (app.study()?, app.cursors.columns.at);
             Some(format!(
                 "{}: {}",
                 clip(&study.table.columns[at].name, 24),
@@ -211,93 +214,41 @@ fn working(app: &App, width: usize) -> Option<String> {
 }
 
 pub fn keys(app: &App, canvas: &mut Canvas<'_>) {
-    let tabs = [
-        (View::Rows, "1 rows"),
-        (View::Clusters, "2 clusters"),
-        (View::Map, "3 map"),
-        (View::Columns, "4 columns"),
-    ];
-    let (lead, rest): (&[&str], &[&str]) = match (&app.prompt, app.page, app.view) {
-        (Some(Prompt::Export { .. }), ..) => (
-            &[
-                "Enter save",
-                "Tab .csv rows, .json report, .svg figure",
-                "Esc cancel",
-            ],
-            &[],
-        ),
-        (Some(Prompt::Search(_)), ..) => (&["Enter find", "Esc cancel"], &[]),
-        (Some(Prompt::Replace(..)), ..) => (&["y replace", "n keep"], &[]),
-        (None, Some(_), _) => (&["↑↓ scroll", "Esc close", "q quit"], &[]),
-        (None, None, View::Rows) => (
-            &["←→ k"],
-            &[
-                "s sort",
-                "e export",
-                "Tab pane",
-                "/ search",
-                "m metric",
-                "c scale",
-                "x leave out",
-                "z zoom",
-            ],
-        ),
-        (None, None, View::Clusters) => (
-            &["←→ k"],
-            &["Enter rows", "x leave out", "u undo", "e export"],
-        ),
-        (None, None, View::Map) => (
-            &["←→ k"],
-            &["↑↓ row", "s sort", "x leave out", "u undo", "e export"],
-        ),
-        (None, None, View::Columns) => (
-            &[],
-            &[
-                "Space on/off",
-                "Enter score",
-                "i missing",
-                "c scale",
-                "u undo",
-            ],
-        ),
+    let footer = match (&app.dialog.prompt, app.dialog.page) {
+        (Some(prompt), _) => Footer::of_prompt(prompt),
+        (None, Some(_)) => Footer::of_page(),
+        (None, None) => Footer::of_view(app.arrangement.view),
     };
-    let theme = canvas.theme;
-    let hint = |canvas: &mut Canvas<'_>, x: usize, hint: &str, is_current: bool| {
-        let (key, meaning) = hint.split_at(hint.find(' ').unwrap_or(0));
-        let x = canvas.put(
-            x,
-            0,
-            key,
-            if is_current {
-                theme.accent().bold().reversed()
-            } else {
-                theme.accent().bold()
-            },
-        );
-        canvas.put(
-            x,
-            0,
-            meaning,
-            if is_current {
-                theme.accent().reversed()
-            } else {
-                PLAIN
-            },
-        ) + 2
-    };
-    let mut x = lead.iter().fold(1, |x, text| hint(canvas, x, text, false));
-    if !rest.is_empty() {
-        let last = ["? help", "q quit"];
-        let room = canvas.width().saturating_sub(14);
-        for (text, is_current) in tabs
-            .map(|(view, tab)| (tab, view == app.view))
-            .into_iter()
-            .chain(rest.iter().map(|&text| (text, false)))
-        {
-            if x + text.width() + 2 <= room {
-                x = hint(canvas, x, text, is_current);
-            }
-        }
-        last.iter().fold(x, |x, text| hint(canvas, x, text, false));
+    let reserved: usize = footer.last.iter().map(hint_width).sum();
+    // The very last hint needs no gap after it.
+    let room = (canvas.width() + HINT_GAP).saturating_sub(reserved);
+    let mut x = 1;
+    for hint in &footer.first {
+        x = draw_hint(hint, x, canvas);
     }
+    for hint in &footer.optional {
+        if x + hint_width(hint) <= room {
+            x = draw_hint(hint, x, canvas);
+        }
+    }
+    for hint in &footer.last {
+        x = draw_hint(hint, x, canvas);
+    }
+}
+
+/// With the gap that follows it.
+fn hint_width(hint: &Hint) -> usize {
+    hint.keys.width() + 1 + hint.meaning.width() + HINT_GAP
+}
+
+/// Returns the column for the next hint.
+fn draw_hint(hint: &Hint, x: usize, canvas: &mut Canvas<'_>) -> usize {
+    let mut key_style = canvas.theme.accent().bold();
+    let mut meaning_style = PLAIN;
+    if hint.is_current {
+        key_style = key_style.reversed();
+        meaning_style = canvas.theme.accent().reversed();
+    }
+    let x = canvas.put(x, 0, &hint.keys, key_style);
+    canvas.put(x, 0, &format!(" {}", hint.meaning), meaning_style) + HINT_GAP
 }

@@ -5,7 +5,7 @@ use crate::analysis::Clustering;
 use crate::report::facts::Grid;
 use crate::tui::app::App;
 use crate::tui::layout::split_map;
-use crate::tui::query::{Answer, map_cell};
+use crate::tui::query::map_cell;
 use crate::words::{clip, percent, thousands};
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
@@ -21,14 +21,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 
     let mut canvas = canvas.part(map_area);
     let title = format!("Map, {}", clustering.title());
-    let projection = app.answers.find(|answer| {
-        if let Answer::Projection(projection) = answer {
-            Some(projection)
-        } else {
-            None
-        }
-    });
-    let Some(projection) = projection else {
+    let Some(projection) = app.replies.projection() else {
         return canvas.pane(&title, "", focused).placeholder("computing…");
     };
     let [across, up] = projection.axes.each_ref().map(|axis| clip(axis, 24));
@@ -42,13 +35,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     );
 
     let (theme, width) = (canvas.theme, canvas.width().max(1));
-    let patches = app.answers.find(|answer| {
-        if let Answer::Raster(patches) = answer {
-            Some(patches.as_slice())
-        } else {
-            None
-        }
-    });
+    let patches = app.replies.patches();
     for (at, patch) in patches
         .unwrap_or_default()
         .iter()

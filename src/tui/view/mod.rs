@@ -11,15 +11,12 @@ mod plot;
 mod rows;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
 use super::app::App;
 use super::layout::Pane;
 use crate::progress::Status;
 use crate::words;
 use canvas::Canvas;
-pub use chart::wanted_width as chart_width;
-pub use pages::overflow as page_overflow;
 
 pub fn draw(app: &App, status: Option<&Status>, buffer: &mut Buffer) {
     let layout = app.layout();
@@ -28,10 +25,10 @@ pub fn draw(app: &App, status: Option<&Status>, buffer: &mut Buffer) {
     frame::verdict(app, &mut screen.part(layout.verdict));
     frame::status(app, &mut screen.part(layout.status));
     frame::keys(app, &mut screen.part(layout.keys));
-    if let Some((page, top)) = app.page {
+    if let Some((page, top)) = app.dialog.page {
         pages::draw(app, page, top, &mut screen.part(layout.body));
     }
-    for &(pane, area) in layout.panes.iter().filter(|_| app.page.is_none()) {
+    for &(pane, area) in layout.panes.iter().filter(|_| app.dialog.page.is_none()) {
         let draw = match pane {
             Pane::Chart => chart::draw,
             Pane::Plot => plot::draw,
@@ -41,7 +38,7 @@ pub fn draw(app: &App, status: Option<&Status>, buffer: &mut Buffer) {
             Pane::Map => map::draw,
             Pane::Columns => columns::draw,
         };
-        draw(app, app.focus == pane, &mut screen.part(area));
+        draw(app, app.arrangement.focus == pane, &mut screen.part(area));
     }
     if app.theme.ascii {
         // A wide character's second cell holds a space, so one stand-in keeps the columns in line.
@@ -53,15 +50,4 @@ pub fn draw(app: &App, status: Option<&Status>, buffer: &mut Buffer) {
             cell.set_char(words::ascii(cell.symbol()).chars().next().unwrap_or('?'));
         }
     }
-}
-
-/// How many entries of its list a pane shows in this area.
-pub fn list_height(app: &App, pane: Pane, area: Rect) -> usize {
-    let area = match pane {
-        Pane::Clusters => clusters::split(app, area).0,
-        Pane::Columns => columns::split(app, area).1,
-        _ => area,
-    };
-    // Two borders and the headings.
-    usize::from(area.height.saturating_sub(3))
 }

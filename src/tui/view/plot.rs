@@ -7,15 +7,12 @@ use super::canvas::{BOLD, Canvas, PLAIN, RISING};
 use crate::analysis::{Choice, Clustering, Outcome};
 use crate::report::facts;
 use crate::tui::app::App;
-use crate::tui::layout::View;
-use crate::tui::query::Answer;
+use crate::tui::layout::{AXIS_WIDTH, View};
 use crate::words::clip;
-
-const AXIS: usize = 4;
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some((outcome, clustering)) = app.outcome().zip(app.clustering()) else {
-        let k = if let Choice::Found(_, k) = app.choice {
+        let k = if let Choice::Found(_, k) = app.selection.choice {
             format!(", k = {k}")
         } else {
             String::new()
@@ -24,7 +21,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             .pane(&format!("Silhouette plot{k}"), "", focused)
             .placeholder("computing…");
     };
-    let bands = bands(clustering, canvas.width().saturating_sub(2 + AXIS));
+    let bands = bands(clustering, canvas.width().saturating_sub(2 + AXIS_WIDTH));
     let source = if clustering.is_given() {
         format!(" · {}", clip(&clustering.name, 20))
     } else {
@@ -35,13 +32,6 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         clustering.k(),
         clustering.scores.describe()
     );
-    let change = app.answers.find(|answer| {
-        if let Answer::Change(text) = answer {
-            Some(text.clone())
-        } else {
-            None
-        }
-    });
     let remark = match &clustering.comparison {
         _ if bands.len() < clustering.k() => format!(
             "{} of the {} clusters fit here",
@@ -49,17 +39,17 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             clustering.k()
         ),
         Some(comparison) => facts::agreement(comparison),
-        None => change.unwrap_or_default(),
+        None => app.replies.change().unwrap_or_default().to_owned(),
     };
     let mut canvas = canvas.pane(&title, &remark, focused);
     if canvas.height() < 3 {
         return;
     }
-    let scale = Scale::new(outcome, canvas.height() - 2);
-    scale.draw(clustering.scores.mean, &mut canvas);
+    let axis = ScoreAxis::new(outcome, canvas.height() - 2);
+    axis.draw(clustering.scores.mean, &mut canvas);
     let mut free_from = 0;
     for band in &bands {
-        band.draw(clustering, &scale, &mut canvas);
+        band.draw(clustering, &axis, &mut canvas);
         // Labels that touched would read as one number.
         if let Some(label) = band.label(clustering).filter(|_| band.left >= free_from) {
             let style = canvas
@@ -70,18 +60,18 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         }
     }
     if let Some(x) = cursor_column(app, clustering, &bands) {
-        canvas.put(x, scale.above, "▲", BOLD);
+        canvas.put(x, axis.above, "▲", BOLD);
     }
 }
 
 /// The lines above and below zero. It covers every clustering, so it stays put from k to k.
-struct Scale {
+struct ScoreAxis {
     top: f64,
     above: usize,
     below: usize,
 }
 
-impl Scale {
+impl ScoreAxis {
     fn new(outcome: &Outcome, lines: usize) -> Self {
         let ranges = outcome
             .clusterings
@@ -103,7 +93,10 @@ impl Scale {
     }
 
     fn draw(&self, mean: f64, canvas: &mut Canvas<'_>) {
-        let (faint, width) = (canvas.theme.faint(), canvas.width().saturating_sub(AXIS));
+        let (faint, width) = (
+            canvas.theme.faint(),
+            canvas.width().saturating_sub(AXIS_WIDTH),
+        );
         canvas.put(0, 0, &format!("{:.1}", self.top), faint);
         canvas.put(0, self.above, &format!("  0 {}", "─".repeat(width)), faint);
         if self.below > 0 {
@@ -161,7 +154,7 @@ fn bands(clustering: &Clustering, room: usize) -> Vec<Band> {
     let gap = usize::from(2 * shown.len() <= room + 1);
     let rows: usize = shown.iter().map(|&cluster| sizes[cluster]).sum();
     let columns = room.saturating_sub(gap * (shown.len() - 1));
-    let (mut left, mut rows_before) = (AXIS, 0);
+    let (mut left, mut rows_before) = (AXIS_WIDTH, 0);
     let band = |cluster: usize| {
         let edge = |rows_before: usize| {
             (columns.saturating_sub(shown.len()) * rows_before + rows / 2) / rows
@@ -182,7 +175,7 @@ fn bands(clustering: &Clustering, room: usize) -> Vec<Band> {
 }
 
 impl Band {
-    fn draw(&self, clustering: &Clustering, scale: &Scale, canvas: &mut Canvas<'_>) {
+    fn draw(&self, clustering: &Clustering, axis: &ScoreAxis, canvas: &mut Canvas<'_>) {
         let score = &clustering.scores.clusters[self.cluster];
         let style = canvas
             .theme
@@ -192,14 +185,14 @@ impl Band {
                 |within: f64| score.quantile((column as f64 + within) / self.width as f64);
             canvas.bar(
                 self.left + column,
-                scale.above - 1,
-                scale.above,
-                quantile(0.5) / scale.top,
+                axis.above - 1,
+                axis.above,
+                quantile(0.5) / axis.top,
                 style,
             );
             // The worst of the column's rows, so that a negative tail is never averaged away.
             if quantile(0.9999) < 0.0 {
-                scale.hang(self.left + column, quantile(0.9999), style, canvas);
+                axis.hang(self.left + column, quantile(0.9999), style, canvas);
             }
         }
     }
@@ -227,7 +220,7 @@ impl Band {
 
 fn cursor_column(app: &App, clustering: &Clustering, bands: &[Band]) -> Option<usize> {
     let band_of = |cluster| bands.iter().find(|band| band.cluster == cluster);
-    if app.view == View::Clusters {
+    if app.arrangement.view == View::Clusters {
         return band_of(app.cursor_cluster()?).map(|band| band.left + band.width / 2);
     }
     let (point, cluster) = clustering

@@ -21,21 +21,25 @@ pub fn draw_data(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let mark = app
         .clustering()
         .map_or("", |clustering| clustering.scores.mark());
-    let title = match app.sort {
+    let title = match app.sorting.sort {
         Sort::Input => "Data".to_owned(),
-        _ if app.answers.is_sorting() || app.clustering().is_none() => "Data, sorting…".to_owned(),
+        _ if app.replies.is_sorting() || app.clustering().is_none() => "Data, sorting…".to_owned(),
         Sort::Cluster => format!("Data, {mark}by cluster"),
         Sort::Worst => format!("Data, {mark}worst first"),
     };
     let place = format!(
         "{} of {}",
-        thousands(app.rows.at + 1),
+        thousands(app.cursors.rows.at + 1),
         thousands(table.rows())
     );
     let mut canvas = canvas.pane(&title, &place, focused);
     let (theme, rows): (_, Vec<usize>) = (
         canvas.theme,
-        app.rows.visible().map(|place| app.row_at(place)).collect(),
+        app.cursors
+            .rows
+            .visible()
+            .map(|place| app.sorting.row_at(place))
+            .collect(),
     );
 
     let number_width = table.rows().to_string().len().max(3);
@@ -52,7 +56,7 @@ pub fn draw_data(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let own = table.numbers.ncols();
     let columns: Vec<usize> = (own..table.columns.len())
         .chain(0..own)
-        .skip(app.first_column)
+        .skip(app.cursors.first_column)
         .take(canvas.width() / 2 + 1)
         .collect();
     let cells: Vec<Vec<String>> = rows
@@ -104,7 +108,11 @@ pub fn draw_data(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     canvas.put(
         0,
         0,
-        if app.first_column > 0 { "‹" } else { "" },
+        if app.cursors.first_column > 0 {
+            "‹"
+        } else {
+            ""
+        },
         theme.accent(),
     );
     mark_cursor(app, &mut canvas);
@@ -132,8 +140,8 @@ pub fn cells_of(table: &Table, row: usize, columns: &[usize]) -> Vec<String> {
 
 fn mark_cursor(app: &App, canvas: &mut Canvas<'_>) {
     canvas.mark_cursor(
-        app.rows.line(),
-        matches!(app.focus, Pane::Data | Pane::Scores),
+        app.cursors.rows.line(),
+        matches!(app.arrangement.focus, Pane::Data | Pane::Scores),
     );
 }
 
@@ -157,9 +165,9 @@ pub fn draw_scores(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         cells.iter().zip(WIDTHS).zip(styles).fold(1, put)
     };
     put_cells(&mut canvas, 0, &facts::SCORE_HEADINGS, [BOLD; 5]);
-    for (y, place) in (1..).zip(app.rows.visible()) {
+    for (y, place) in (1..).zip(app.cursors.rows.visible()) {
         match clustering
-            .locate(&study.features, app.row_at(place))
+            .locate(&study.features, app.sorting.row_at(place))
             .map(|(point, cluster)| (cluster, app.score_of(clustering, point)))
         {
             Err(left_out) => {

@@ -1,0 +1,181 @@
+//! Keeping the analysis in step with the settings.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{App, Effect};
+use crate::analysis::{Choice, Outcome, Scaling, Study};
+use crate::error::Error;
+use crate::settings::{MAX_K, Settings};
+use crate::table::Table;
+use crate::tui::event::News;
+use crate::tui::job::{AnalysisJob, Job, Lane};
+
+/// One cluster has no silhouette.
+pub(super) const MIN_K: usize = 2;
+
+/// All that decides the results.
+#[derive(Clone, PartialEq)]
+pub struct Recipe {
+    pub settings: Settings,
+    /// What `auto` came to. It is kept, so that scaling changes only with the features or on request.
+    pub scaling: Option<Scaling>,
+}
+
+/// The study and the outcome are always those of the present recipe, or absent.
+pub struct Computation {
+    pub recipe: Recipe,
+    pub study: Option<Arc<Study>>,
+    pub outcome: Option<Outcome>,
+    pub is_running: bool,
+    pub(super) is_paused: bool,
+    /// Earlier recipes, for undo.
+    pub(super) history: Vec<Recipe>,
+    /// The features of the latest study, as switched since.
+    pub(super) features: Vec<usize>,
+    /// Values of k that the user stepped to beyond the sweep.
+    pub(super) extra: BTreeSet<usize>,
+    /// Results that carry another number are stale.
+    number: u64,
+}
+
+impl Computation {
+    pub fn new(recipe: Recipe) -> Self {
+        Self {
+            recipe,
+            study: None,
+            outcome: None,
+            is_running: false,
+            is_paused: false,
+            history: Vec::new(),
+            features: Vec::new(),
+            extra: BTreeSet::new(),
+            number: 0,
+        }
+    }
+
+    pub(super) fn max_k(&self) -> usize {
+        self.study.as_ref().map_or(MAX_K, |study| study.max_k)
+    }
+
+    /// What the arrows step through, computed or on its way. Never empty.
+    pub fn choices(&self) -> Vec<Choice> {
+        let settings = &self.recipe.settings;
+        let mut choices: BTreeSet<Choice> = (0..settings.labels.len()).map(Choice::Given).collect();
+        if let Some(outcome) = &self.outcome {
+            choices.extend(outcome.clusterings.iter().map(|it| it.choice));
+        }
+        if settings.finds_clusters() {
+            for &k in settings.first_ks().iter().chain(&self.extra) {
+                if k <= self.max_k() {
+                    choices.insert(Choice::Found(settings.method(), k));
+                }
+            }
+        }
+        if choices.is_empty() {
+            choices.insert(Choice::Found(settings.method(), MIN_K));
+        }
+        choices.into_iter().collect()
+    }
+
+    /// The job that computes whatever is missing, with `urgent` ahead of the other extra k.
+    fn job(&self, table: Arc<Table>, urgent: Choice) -> AnalysisJob {
+        let settings = &self.recipe.settings;
+        let mut extra = Vec::new();
+        if settings.finds_clusters() {
+            extra.extend(&self.extra);
+        }
+        extra.sort_by_key(|&k| Choice::Found(settings.method(), k) != urgent);
+        let done = self.outcome.as_ref().map(|it| it.clusterings.clone());
+        AnalysisJob {
+            number: self.number,
+            table,
+            settings: settings.clone(),
+            scaling: self.recipe.scaling.clone(),
+            study: self.study.clone(),
+            clusterings: done.unwrap_or_default(),
+            extra,
+        }
+    }
+}
+
+impl App {
+    pub(super) fn loaded(&mut self, table: Arc<Table>) {
+        // One name for each labelling, so that their places are known before they are scored.
+        let labels = &mut self.computation.recipe.settings.labels;
+        if let Ok(columns) = table.find_columns("--labels", labels) {
+            *labels = columns
+                .into_iter()
+                .map(|column| table.columns[column].name.clone())
+                .collect();
+        }
+        self.table = Some(table);
+        self.resume_analysis();
+    }
+
+    /// Starts on whatever is missing, in place of any analysis under way.
+    pub(super) fn resume_analysis(&mut self) {
+        let Some(table) = self.table.clone() else {
+            return;
+        };
+        self.computation.number += 1;
+        self.computation.is_running = true;
+        self.computation.is_paused = false;
+        let job = self.computation.job(table, self.selection.choice);
+        self.start(Job::Analyse(Box::new(job)));
+    }
+
+    pub(super) fn pause_analysis(&mut self) {
+        self.computation.is_paused = true;
+        self.effects.push(Effect::Stop(Lane::Analysis));
+    }
+
+    /// Drops every result, and starts afresh from another recipe.
+    pub(super) fn restart(&mut self, recipe: Recipe) {
+        let computation = &mut self.computation;
+        computation.recipe = recipe;
+        computation.study = None;
+        computation.outcome = None;
+        computation.extra.clear();
+        // A k that the user stepped to beyond the sweep stays on screen.
+        let choice = self.selection.choice;
+        if let Choice::Found(_, k) = choice
+            && self.selection.has_moved
+            && !computation.choices().contains(&choice)
+        {
+            computation.extra.insert(k);
+        }
+        self.selection.came_from = None;
+        self.settle_choice();
+        self.resume_analysis();
+    }
+
+    pub(super) fn advance(&mut self, number: u64, news: News) {
+        let computation = &mut self.computation;
+        if number != computation.number {
+            return;
+        }
+        match news {
+            News::Prepared(study) => {
+                computation.recipe.scaling = Some(study.scaling.clone());
+                computation.features.clone_from(&study.features.columns);
+                computation.study = Some(study);
+            }
+            News::Improved(outcome) => computation.outcome = Some(outcome),
+            News::Finished(Ok(()) | Err(Error::Cancelled)) => computation.is_running = false,
+            News::Finished(Err(error)) => self.analysis_failed(error),
+        }
+        self.settle_choice();
+    }
+
+    /// Undoes the change that led to the failure. With none to undo, there is nothing to explore.
+    fn analysis_failed(&mut self, error: Error) {
+        match self.computation.history.pop() {
+            Some(earlier) => {
+                self.restart(earlier);
+                self.say(format!("Undone: {error}"));
+            }
+            None => self.effects.push(Effect::Exit(Err(error))),
+        }
+    }
+}

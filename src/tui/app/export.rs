@@ -1,0 +1,133 @@
+//! An export's course: name it, check the name, ask before replacing, write.
+
+use std::path::{Path, PathBuf};
+
+use super::{App, Effect, Message, Prompt};
+use crate::error::{Error, Result};
+use crate::tui::job::{ExportJob, Job, Target};
+use crate::tui::keys::Key;
+
+const EXTENSIONS: [&str; 3] = ["csv", "json", "svg"];
+/// Of each half of a suggested name, so that the whole fits a line and any file system.
+const LONGEST_NAME_PART: usize = 40;
+
+pub enum ExportState {
+    Idle,
+    /// What a key means depends on whether a question follows, so keys wait for the check.
+    Checking {
+        held_keys: Vec<Key>,
+    },
+    Writing {
+        then_quit: bool,
+    },
+}
+
+impl App {
+    pub(super) fn is_exporting(&self) -> bool {
+        matches!(self.export, ExportState::Writing { .. })
+    }
+
+    pub(super) fn begin_export(&mut self) {
+        if self.is_exporting() {
+            return self.say("An export is still running. Esc stops it.");
+        }
+        let Some((study, clustering)) = self.shown() else {
+            return self.say("There is nothing to export until this k is computed.");
+        };
+        let stem = study.table.name.split('.').next().unwrap_or_default();
+        let suggestion = format!("{}-{}.csv", name_part(stem), name_part(&clustering.name));
+        self.dialog.prompt = Some(Prompt::Export {
+            typed: String::new(),
+            suggestion,
+        });
+    }
+
+    pub(super) fn check_target(&mut self, name: &str) {
+        self.export = ExportState::Checking {
+            held_keys: Vec::new(),
+        };
+        self.start(Job::CheckTarget {
+            name: name.to_owned(),
+            input: self.input.clone(),
+        });
+    }
+
+    pub(super) fn target_checked(&mut self, result: Result<Target>) {
+        let state = std::mem::replace(&mut self.export, ExportState::Idle);
+        match result {
+            Ok(target) if target.exists => self.dialog.prompt = Some(Prompt::Replace(target)),
+            Ok(target) => self.write_export(target),
+            Err(error) => self.dialog.message = Some(Message::ExportFailed(error)),
+        }
+        if let ExportState::Checking { held_keys } = state {
+            for key in held_keys {
+                self.press(key);
+                self.keep_cursors_in_view();
+            }
+        }
+    }
+
+    pub(super) fn write_export(&mut self, target: Target) {
+        let Some((outcome, chosen)) = self.outcome().zip(self.clustering()) else {
+            return;
+        };
+        let job = ExportJob {
+            outcome: outcome.clone(),
+            chosen: chosen.clone(),
+            target,
+        };
+        if job.needs_scoring() {
+            // Both would want every core for the same distances.
+            self.pause_analysis();
+        }
+        self.export = ExportState::Writing { then_quit: false };
+        self.say(format!(
+            "Writing {}… Esc stops it.",
+            job.target.destination.path().display()
+        ));
+        self.start(Job::Export(job));
+    }
+
+    pub(super) fn exported(&mut self, result: Result<PathBuf>) {
+        let quits = matches!(self.export, ExportState::Writing { then_quit: true });
+        self.export = ExportState::Idle;
+        if quits && result.is_ok() {
+            self.effects.push(Effect::Exit(Ok(0)));
+        }
+        match result {
+            Ok(path) => self.say(format!("Saved {}.", path.display())),
+            Err(Error::Cancelled) => self.say("The export was stopped, and nothing was written."),
+            Err(error) => self.dialog.message = Some(Message::ExportFailed(error)),
+        }
+        if self.computation.is_paused {
+            self.resume_analysis();
+        }
+    }
+
+    /// The first request waits for an export that is being written.
+    pub(super) fn quit(&mut self) {
+        if let ExportState::Writing { then_quit: false } = self.export {
+            self.export = ExportState::Writing { then_quit: true };
+            self.say("Quitting once the export is written. q again drops it.");
+        } else {
+            self.effects.push(Effect::Exit(Ok(0)));
+        }
+    }
+}
+
+fn name_part(text: &str) -> String {
+    text.chars()
+        .filter(|it| it.is_alphanumeric() || "-_".contains(*it))
+        .take(LONGEST_NAME_PART)
+        .collect()
+}
+
+pub(super) fn with_next_extension(name: &str) -> String {
+    let path = Path::new(name);
+    let extension = path.extension().unwrap_or_default();
+    let Some(at) = EXTENSIONS.iter().position(|&known| extension == known) else {
+        return format!("{name}.{}", EXTENSIONS[0]);
+    };
+    let next = EXTENSIONS[(at + 1) % EXTENSIONS.len()];
+    path.with_extension(next).display().to_string()
+}

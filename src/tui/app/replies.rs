@@ -1,0 +1,250 @@
+//! Asking for what the screen needs, and holding the replies for just as long as they apply.
+
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use super::{App, Effect};
+use crate::analysis::{Clustering, Profile, Projection, Study};
+use crate::score::RowScore;
+use crate::tui::job::{Job, Lane};
+use crate::tui::layout::{Pane, View, inside_border, split_map};
+use crate::tui::query::{ByAddress, Histogram, Patch, Query, Reply, Sort};
+use crate::words::quoted;
+
+/// The rows scored ahead of the rest change in steps of this many, so that most scrolling needs no new ones.
+const SPOT_STEP: usize = 16;
+
+struct Exchange {
+    query: Query,
+    reply: Option<Reply>,
+}
+
+/// At most one query of each kind, with its reply once that has come.
+#[derive(Default)]
+pub struct Replies {
+    exchanges: Vec<Exchange>,
+}
+
+impl Replies {
+    fn received(&self) -> impl Iterator<Item = &Reply> {
+        self.exchanges.iter().filter_map(|it| it.reply.as_ref())
+    }
+
+    fn pending(&self) -> impl Iterator<Item = &Query> {
+        self.exchanges
+            .iter()
+            .filter(|it| it.reply.is_none())
+            .map(|it| &it.query)
+    }
+
+    fn reply_to(&self, query: &Query) -> Option<&Reply> {
+        self.exchanges
+            .iter()
+            .find(|it| it.query == *query)?
+            .reply
+            .as_ref()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.pending().next().is_some()
+    }
+
+    pub fn is_sorting(&self) -> bool {
+        self.pending()
+            .any(|query| matches!(query, Query::Order(..)))
+    }
+
+    pub fn change(&self) -> Option<&str> {
+        self.received().find_map(|reply| match reply {
+            Reply::Change(change) => Some(change.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn profiles(&self) -> Option<&[Profile]> {
+        self.received().find_map(|reply| match reply {
+            Reply::Profiles(profiles) => Some(profiles.as_slice()),
+            _ => None,
+        })
+    }
+
+    pub fn projection(&self) -> Option<&Projection> {
+        self.received().find_map(|reply| match reply {
+            Reply::Projection(projection) => Some(projection.as_ref()),
+            _ => None,
+        })
+    }
+
+    pub fn patches(&self) -> Option<&[Patch]> {
+        self.received().find_map(|reply| match reply {
+            Reply::Raster(patches) => Some(patches.as_slice()),
+            _ => None,
+        })
+    }
+
+    pub fn histograms(&self) -> Option<&[Histogram]> {
+        self.received().find_map(|reply| match reply {
+            Reply::Histograms(histograms) => Some(histograms.as_slice()),
+            _ => None,
+        })
+    }
+
+    fn spot_score(&self, clustering: &Clustering, point: usize) -> Option<RowScore> {
+        for exchange in &self.exchanges {
+            if let Query::Spot(_, of, points) = &exchange.query
+                && let Some(Reply::Spot(scores)) = &exchange.reply
+                && Arc::ptr_eq(&of.0, &clustering.named)
+            {
+                let at = points.iter().position(|&other| other as usize == point)?;
+                return Some(scores[at]);
+            }
+        }
+        None
+    }
+
+    pub(super) fn forget_order(&mut self) {
+        self.exchanges
+            .retain(|it| !matches!(it.query, Query::Order(..)));
+    }
+}
+
+impl App {
+    /// A point's exact score, from the clustering or from having been scored ahead of the rest.
+    pub fn score_of(&self, clustering: &Clustering, point: usize) -> Option<RowScore> {
+        clustering
+            .scores
+            .row(point)
+            .or_else(|| self.replies.spot_score(clustering, point))
+    }
+
+    pub(super) fn ask(&mut self, query: Query) {
+        let exchanges = &mut self.replies.exchanges;
+        exchanges.retain(|it| discriminant(&it.query) != discriminant(&query));
+        exchanges.push(Exchange {
+            query: query.clone(),
+            reply: None,
+        });
+        self.start(Job::Ask(query));
+    }
+
+    pub(super) fn ask_for_what_shows(&mut self) {
+        let wanted = self.wanted();
+        for exchange in std::mem::take(&mut self.replies.exchanges) {
+            if self.outlasts_its_screen(&exchange.query) || wanted.contains(&exchange.query) {
+                self.replies.exchanges.push(exchange);
+            } else if exchange.reply.is_none() {
+                let lane = Lane::Query(discriminant(&exchange.query));
+                self.effects.push(Effect::Stop(lane));
+            }
+        }
+        for query in wanted {
+            if self.replies.exchanges.iter().all(|it| it.query != query) {
+                self.ask(query);
+            }
+        }
+    }
+
+    fn outlasts_its_screen(&self, query: &Query) -> bool {
+        match query {
+            Query::Search(_) | Query::Command { .. } | Query::Histograms(_) => true,
+            // Dear to redo, and good for every k.
+            Query::Projection(of) => self.study().is_some_and(|study| Arc::ptr_eq(study, &of.0)),
+            _ => false,
+        }
+    }
+
+    /// The queries whose replies the present screen would show.
+    fn wanted(&self) -> Vec<Query> {
+        let view = self.arrangement.view;
+        let mut wanted = Vec::new();
+        if view == View::Columns
+            && let Some(table) = &self.table
+        {
+            wanted.push(Query::Histograms(ByAddress::of(table)));
+        }
+        let Some((study, clustering)) = self.shown() else {
+            return wanted;
+        };
+        let study = ByAddress::of(study);
+        let named = ByAddress::of(&clustering.named);
+        if self.sorting.sort != Sort::Input {
+            wanted.push(Query::Order(
+                study.clone(),
+                clustering.clone(),
+                self.sorting.sort,
+            ));
+        }
+        if !clustering.scores.is_exact() && matches!(view, View::Rows | View::Map) {
+            let points = self.points_near_view(&study, clustering);
+            wanted.push(Query::Spot(study.clone(), named.clone(), points));
+        }
+        if let Some(earlier) = self.earlier_clustering() {
+            wanted.push(Query::Change(ByAddress::of(&earlier.named), named));
+        }
+        if view == View::Clusters {
+            wanted.push(Query::Profiles(study.clone(), clustering.clone()));
+        }
+        if let Some(area) = self.layout().area_of(Pane::Map) {
+            let query = Query::Projection(study);
+            let reply = self.replies.reply_to(&query);
+            wanted.push(query);
+            if let Some(Reply::Projection(projection)) = reply {
+                let (map, _) = split_map(area);
+                let size = inside_border(map).as_size();
+                wanted.push(Query::Raster(
+                    ByAddress::of(projection),
+                    clustering.clone(),
+                    size,
+                ));
+            }
+        }
+        wanted
+    }
+
+    /// What the one on screen is compared with: where the user came from, or else the one before it.
+    fn earlier_clustering(&self) -> Option<&Clustering> {
+        let outcome = self.outcome()?;
+        let present = self.selection.choice;
+        let left = self.selection.came_from.and_then(|it| outcome.find(it));
+        let before = outcome.clusterings.iter().rfind(|it| it.choice < present);
+        left.or(before).filter(|it| it.choice != present)
+    }
+
+    fn points_near_view(&self, study: &Study, clustering: &Clustering) -> Vec<u32> {
+        let visible = self.cursors.rows.visible();
+        let first = visible.start / SPOT_STEP * SPOT_STEP;
+        let end = study.table.rows().min(first + visible.len() + SPOT_STEP);
+        let mut points = Vec::new();
+        for place in first..end {
+            if let Ok((point, _)) = clustering.locate(&study.features, self.sorting.row_at(place)) {
+                points.push(point as u32);
+            }
+        }
+        points
+    }
+
+    pub(super) fn receive(&mut self, query: Query, reply: Reply) {
+        // Keys may have changed what is wanted since the queries were last looked over.
+        self.ask_for_what_shows();
+        let mut exchanges = self.replies.exchanges.iter();
+        let Some(at) = exchanges.position(|it| it.query == query && it.reply.is_none()) else {
+            return;
+        };
+        match &reply {
+            Reply::Order(order) => self.set_order(Some(Arc::clone(order))),
+            Reply::Found(Some(row)) => {
+                self.go_to_row(*row);
+                if self.arrangement.view == View::Clusters {
+                    self.arrangement.show(View::Rows);
+                }
+            }
+            Reply::Found(None) => self.say(format!("No row has {}.", quoted(&self.dialog.search))),
+            Reply::Command(command) => {
+                self.say(format!("Copied: {command}"));
+                self.effects.push(Effect::Copy(command.clone()));
+            }
+            _ => {}
+        }
+        self.replies.exchanges[at].reply = Some(reply);
+    }
+}

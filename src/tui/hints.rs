@@ -1,0 +1,135 @@
+//! What the footer offers on each screen. A hint names actions, and the key table gives their keys.
+
+use super::app::Prompt;
+use super::keys::{self, Action, Key};
+use super::layout::View;
+
+pub struct Hint {
+    pub keys: String,
+    pub meaning: &'static str,
+    /// Whether it names the view on screen.
+    pub is_current: bool,
+}
+
+#[derive(Default)]
+pub struct Footer {
+    pub first: Vec<Hint>,
+    /// Those that do not fit are passed over.
+    pub optional: Vec<Hint>,
+    pub last: Vec<Hint>,
+}
+
+impl Hint {
+    fn of_key(key: Key, meaning: &'static str) -> Self {
+        Self {
+            keys: key.to_string(),
+            meaning,
+            is_current: false,
+        }
+    }
+
+    fn of_actions(actions: &[Action], meaning: &'static str) -> Self {
+        let bound = actions.iter().filter_map(|&action| keys::key_for(action));
+        Self {
+            keys: bound.map(|key| key.to_string()).collect(),
+            meaning,
+            is_current: false,
+        }
+    }
+}
+
+const UP_AND_DOWN: [Action; 2] = [Action::Vertical(-1), Action::Vertical(1)];
+
+fn hint(action: Action, meaning: &'static str) -> Hint {
+    Hint::of_actions(&[action], meaning)
+}
+
+impl Footer {
+    pub fn of_prompt(prompt: &Prompt) -> Self {
+        let cancel = Hint::of_key(keys::CANCEL, "cancel");
+        let first = match prompt {
+            Prompt::Export { .. } => vec![
+                Hint::of_key(keys::CONFIRM, "save"),
+                Hint::of_key(keys::NEXT_FORMAT, ".csv rows, .json report, .svg figure"),
+                cancel,
+            ],
+            Prompt::Search(_) => vec![Hint::of_key(keys::CONFIRM, "find"), cancel],
+            Prompt::Replace(_) => vec![
+                Hint::of_key(keys::YES, "replace"),
+                Hint::of_key(keys::NO, "keep"),
+            ],
+        };
+        Self {
+            first,
+            ..Self::default()
+        }
+    }
+
+    pub fn of_page() -> Self {
+        let first = vec![
+            Hint::of_actions(&UP_AND_DOWN, "scroll"),
+            hint(Action::Back, "close"),
+            hint(Action::Quit, "quit"),
+        ];
+        Self {
+            first,
+            ..Self::default()
+        }
+    }
+
+    pub fn of_view(current: View) -> Self {
+        let mut footer = Self::default();
+        if current != View::Columns {
+            footer.first.push(Hint::of_actions(
+                &[Action::StepK(-1), Action::StepK(1)],
+                "k",
+            ));
+        }
+        for &(_, action) in keys::all() {
+            if let Action::Show(view) = action {
+                footer.optional.push(Hint {
+                    is_current: view == current,
+                    ..hint(action, view.name())
+                });
+            }
+        }
+        footer.optional.extend(most_useful(current));
+        footer.last = vec![hint(Action::Help, "help"), hint(Action::Quit, "quit")];
+        footer
+    }
+}
+
+fn most_useful(view: View) -> Vec<Hint> {
+    let sort = hint(Action::Sort, "sort");
+    let export = hint(Action::Export, "export");
+    let scale = hint(Action::Scale, "scale");
+    let exclude = hint(Action::Exclude, "leave out");
+    let undo = hint(Action::Undo, "undo");
+    match view {
+        View::Rows => vec![
+            sort,
+            export,
+            hint(Action::Focus(1), "pane"),
+            hint(Action::Search, "search"),
+            hint(Action::Metric, "metric"),
+            scale,
+            exclude,
+            hint(Action::Zoom, "zoom"),
+        ],
+        View::Clusters => vec![hint(Action::Open, "rows"), exclude, undo, export],
+        View::Map => vec![
+            Hint::of_actions(&UP_AND_DOWN, "row"),
+            sort,
+            exclude,
+            undo,
+            export,
+        ],
+        View::Columns => vec![
+            hint(Action::ToggleFeature, "on/off"),
+            hint(Action::Open, "score"),
+            hint(Action::Missing, "missing"),
+            scale,
+            undo,
+        ],
+    }
+}
