@@ -77,6 +77,7 @@ pub fn for_each_squared<'a, S: Simd, T: Real>(
     }
 }
 
+/// The squared distances from the panel's rows to each of `rows`.
 #[inline(always)]
 fn squared<S: Simd, T: Real, const N: usize>(
     simd: S,
@@ -96,6 +97,7 @@ fn squared<S: Simd, T: Real, const N: usize>(
     totals
 }
 
+/// The part of [`squared`] that comes from `dims` dimensions, starting at `from`.
 #[inline(always)]
 fn partial<S: Simd, T: Real, const N: usize>(
     simd: S,
@@ -121,15 +123,13 @@ fn partial<S: Simd, T: Real, const N: usize>(
 /// The squared distance between one pair of rows, for work too small to fill a panel.
 pub fn squared_distance<T: Real>(a: &[T], b: &[T]) -> f64 {
     let square = |a: T, b: T| (a - b).into() * (a - b).into();
-    let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let (a_fours, a_rest) = a.as_chunks::<4>();
+    let (b_fours, b_rest) = b.as_chunks::<4>();
+    // Separate sums let the compiler use vectors.
     let mut sums = [0.0; 4];
     for (a, b) in a_fours.iter().zip(b_fours) {
         sums = std::array::from_fn(|lane| sums[lane] + square(a[lane], b[lane]));
     }
-    sums.iter().sum::<f64>()
-        + a_rest
-            .iter()
-            .zip(b_rest)
-            .map(|(&a, &b)| square(a, b))
-            .sum::<f64>()
+    let rest = a_rest.iter().zip(b_rest).map(|(&a, &b)| square(a, b));
+    sums.iter().sum::<f64>() + rest.sum::<f64>()
 }

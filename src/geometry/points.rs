@@ -4,6 +4,9 @@ use rayon::prelude::*;
 
 use super::Real;
 
+/// Fewer are not worth handing to another thread.
+const LEAST_PANELS_PER_TASK: usize = 64;
+
 /// Lays up to `T::LANES` rows into a panel, dimension by dimension. Spare lanes are left as they are.
 pub fn pack<'a, T: Real>(rows: impl Iterator<Item = &'a [T]>, panel: &mut [T]) {
     for (lane, row) in rows.enumerate() {
@@ -24,11 +27,11 @@ impl<T: Real> Points<T> {
     pub fn new(rows: Vec<T>, dims: usize) -> Self {
         let size = dims * T::LANES;
         let mut panels = vec![T::default(); rows.len().next_multiple_of(size)];
-        (panels
+        panels
             .par_chunks_mut(size)
             .zip(rows.par_chunks(size))
-            .with_min_len(64))
-        .for_each(|(panel, rows)| pack(rows.chunks(dims), panel));
+            .with_min_len(LEAST_PANELS_PER_TASK)
+            .for_each(|(panel, rows)| pack(rows.chunks(dims), panel));
         Self { rows, panels, dims }
     }
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 /// Rows per distinct row from which visiting each distinct row once, in f64, beats the pass in f32.
 const LEAST_COPIES: usize = 5;
-/// Rows looked at before all are.
+/// A table with no repeat in this many first rows is not searched further.
 const PROBE: usize = 4096;
 
 /// A row as a key, with 0 and −0 alike.
@@ -24,6 +24,7 @@ impl Hash for RowKey<'_> {
     }
 }
 
+/// The rows sorted into kinds, a kind being all the copies of one row.
 pub struct Repeats {
     /// The first row of each kind.
     pub firsts: Vec<u32>,
@@ -43,25 +44,22 @@ impl Repeats {
         }
     }
 
+    /// `None` as soon as there are more than `most_kinds`.
     fn within<'a>(rows: impl Iterator<Item = &'a [f64]>, most_kinds: usize) -> Option<Self> {
-        let (mut seen, mut found) = (
-            HashMap::new(),
-            Self {
-                firsts: Vec::new(),
-                kinds: Vec::new(),
-            },
-        );
+        let mut seen = HashMap::new();
+        let mut firsts = Vec::new();
+        let mut kinds = Vec::new();
         for (row, values) in (0..).zip(rows) {
-            found
-                .kinds
-                .push(*seen.entry(RowKey(values)).or_insert_with(|| {
-                    found.firsts.push(row);
-                    found.firsts.len() as u32 - 1
-                }));
-            if found.firsts.len() > most_kinds {
+            let new_kind = firsts.len() as u32;
+            let kind = *seen.entry(RowKey(values)).or_insert(new_kind);
+            if kind == new_kind {
+                firsts.push(row);
+            }
+            if firsts.len() > most_kinds {
                 return None;
             }
+            kinds.push(kind);
         }
-        Some(found)
+        Some(Self { firsts, kinds })
     }
 }

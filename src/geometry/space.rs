@@ -9,6 +9,14 @@ use rayon::prelude::*;
 use super::Points;
 use super::repeats::{Repeats, RowKey};
 
+/// The origin need only lie among the rows, so the median of about this many will do.
+const MEDIAN_SAMPLE: usize = 101;
+/// Keeps the unit and its inverse finite when all rows are the same.
+const LEAST_RADIUS: f64 = 1e-160;
+/// Fewer are not worth handing to another thread.
+const LEAST_MEDIANS_PER_TASK: usize = 256;
+const LEAST_VALUES_PER_TASK: usize = 16_384;
+
 pub struct Space {
     matrix: ArcArray2<f64>,
     pub narrow: Narrow,
@@ -34,7 +42,8 @@ impl Space {
         } else {
             matrix.as_standard_layout().to_shared()
         };
-        let (values, dims) = (matrix.as_slice().unwrap_or_default(), matrix.ncols());
+        let values = matrix.as_slice().unwrap_or_default();
+        let dims = matrix.ncols();
         let (narrow, repeats) =
             rayon::join(|| Narrow::new(values, dims), || Repeats::find(values, dims));
         Self {
@@ -72,7 +81,8 @@ impl Space {
     pub fn distinct_rows(&self, most: usize) -> usize {
         let mut seen = HashSet::new();
         for row in self.values().chunks(self.dims()) {
-            if seen.insert(RowKey(row)) && seen.len() == most {
+            let is_new = seen.insert(RowKey(row));
+            if is_new && seen.len() == most {
                 break;
             }
         }
@@ -82,43 +92,28 @@ impl Space {
 
 impl Narrow {
     fn new(values: &[f64], dims: usize) -> Self {
-        let count = values.len() / dims;
         // A median, unlike a mean, stays among the rows when one of them is far out.
-        let median = |dim: usize| {
-            let mut sample: Vec<f64> = values[dim..]
-                .iter()
-                .step_by(dims * count.div_ceil(101))
-                .copied()
-                .collect();
-            let middle = sample.len() / 2;
-            *sample.select_nth_unstable_by(middle, f64::total_cmp).1
-        };
         let origin: Vec<f64> = (0..dims)
             .into_par_iter()
-            .with_min_len(256)
-            .map(median)
+            .with_min_len(LEAST_MEDIANS_PER_TASK)
+            .map(|dim| rough_median(values, dims, dim))
             .collect();
-        let rows = || values.par_chunks(dims).with_min_len(1 + 16_384 / dims);
-        let radius = rows()
+        let rows = values
+            .par_chunks(dims)
+            .with_min_len(1 + LEAST_VALUES_PER_TASK / dims);
+        let radius = rows
+            .clone()
             .map(|row| super::squared_distance(row, &origin))
             .reduce(|| 0.0, f64::max)
             .sqrt();
-        let unit = radius.max(1e-160).log2().ceil().exp2();
+        // Scaling by a power of two rounds nothing.
+        let unit = radius.max(LEAST_RADIUS).log2().ceil().exp2();
+        let shrink = 1.0 / unit;
 
         let mut narrowed = vec![0.0; values.len()];
-        let shrink = 1.0 / unit;
-        let narrow_row = |(row, narrowed): (&[f64], &mut [f32])| {
-            let mut moved = 0.0;
-            for ((narrow, value), origin) in narrowed.iter_mut().zip(row).zip(&origin) {
-                let wide = (value - origin) * shrink;
-                *narrow = wide as f32;
-                moved += (wide - f64::from(*narrow)).powi(2);
-            }
-            moved.sqrt() as f32
-        };
-        let rounding = rows()
+        let rounding = rows
             .zip(narrowed.par_chunks_mut(dims))
-            .map(narrow_row)
+            .map(|(row, narrowed)| narrow_row(row, &origin, shrink, narrowed))
             .collect();
         Self {
             points: Points::new(narrowed, dims),
@@ -126,4 +121,24 @@ impl Narrow {
             rounding,
         }
     }
+}
+
+/// The median of evenly spaced values of one column.
+fn rough_median(values: &[f64], dims: usize, dim: usize) -> f64 {
+    let stride = dims * (values.len() / dims).div_ceil(MEDIAN_SAMPLE);
+    let mut sample: Vec<f64> = values[dim..].iter().step_by(stride).copied().collect();
+    let middle = sample.len() / 2;
+    let (_, median, _) = sample.select_nth_unstable_by(middle, f64::total_cmp);
+    *median
+}
+
+/// Writes a row in f32, and returns how far the rounding moved it.
+fn narrow_row(row: &[f64], origin: &[f64], shrink: f64, narrowed: &mut [f32]) -> f32 {
+    let mut moved = 0.0;
+    for ((narrow, value), origin) in narrowed.iter_mut().zip(row).zip(origin) {
+        let wide = (value - origin) * shrink;
+        *narrow = wide as f32;
+        moved += (wide - f64::from(*narrow)).powi(2);
+    }
+    moved.sqrt() as f32
 }
