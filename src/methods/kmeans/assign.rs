@@ -3,12 +3,14 @@
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch};
 use rayon::prelude::*;
 
-use super::fit::Data;
+use super::weighted::WeightedPoints;
 use crate::error::Result;
 use crate::geometry::{Real, for_each_squared};
 
 /// Multiply-adds in one piece of parallel work.
 const PIECE: usize = 1 << 21;
+/// What a point costs besides its distances, in multiply-adds.
+const POINT_OVERHEAD: usize = 32;
 
 /// A centre for each point, and the squared distance to it. Both are padded to whole panels.
 #[derive(Clone)]
@@ -34,7 +36,7 @@ impl<T: Real> Nearest<T> {
     }
 
     pub fn label(&self, point: usize) -> usize {
-        self.labels[point].into() as u32 as usize
+        to_label(self.labels[point])
     }
 
     pub fn set_label(&mut self, point: usize, label: usize) {
@@ -42,65 +44,74 @@ impl<T: Real> Nearest<T> {
     }
 
     /// The nearest of `centers` to each point.
-    pub fn among(data: Data<'_, T>, centers: &[T]) -> Result<Self> {
+    pub fn among(data: WeightedPoints<'_, T>, centers: &[T]) -> Result<Self> {
         let mut nearest = Self::new(data.points.len());
         nearest.scan::<false, false>(data, centers)?;
         Ok(nearest)
     }
 
     /// The nearest centre to each point other than the one that it has.
-    pub fn runners_up(&self, data: Data<'_, T>, centers: &[T]) -> Result<Self> {
+    pub fn runners_up(&self, data: WeightedPoints<'_, T>, centers: &[T]) -> Result<Self> {
         let mut others = self.clone();
         others.scan::<true, false>(data, centers)?;
         Ok(others)
     }
 
     /// Moves each point to its nearest centre, and lists the moves in order.
-    pub fn update(&mut self, data: Data<'_, T>, centers: &[T]) -> Result<Vec<Departure>> {
+    pub fn update(&mut self, data: WeightedPoints<'_, T>, centers: &[T]) -> Result<Vec<Departure>> {
         self.scan::<false, true>(data, centers)
     }
 
-    fn scan<const OTHER: bool, const LIST: bool>(
+    /// With `SKIP_OWN` a point may not keep its centre. Departures are listed only with `LIST`.
+    fn scan<const SKIP_OWN: bool, const LIST: bool>(
         &mut self,
-        data: Data<'_, T>,
+        data: WeightedPoints<'_, T>,
         centers: &[T],
     ) -> Result<Vec<Departure>> {
-        let step = (PIECE / (centers.len() + 32))
+        let step = (PIECE / (centers.len() + POINT_OVERHEAD))
             .max(1)
             .next_multiple_of(T::LANES);
-        let scan_piece = |(piece, (labels, distances)): (usize, (&mut [T], &mut [T]))| {
+        let scan_piece = |piece: usize,
+                          labels: &mut [T],
+                          distances: &mut [T]|
+         -> Result<Vec<Departure>> {
             data.progress.check()?;
+            let first = piece * step;
             Ok(
-                dispatch!(data.level, simd => scan::<_, T, OTHER, LIST>(simd, data, centers, piece * step, labels, distances)),
+                dispatch!(data.level, simd => scan::<_, T, SKIP_OWN, LIST>(simd, data, centers, first, labels, distances)),
             )
         };
         if self.labels.len() <= step {
-            return scan_piece((0, (&mut self.labels, &mut self.distances)));
+            return scan_piece(0, &mut self.labels, &mut self.distances);
         }
-        let pieces = self
+        let departures = self
             .labels
             .par_chunks_mut(step)
             .zip(self.distances.par_chunks_mut(step))
-            .enumerate();
-        Ok(pieces
-            .map(scan_piece)
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+            .enumerate()
+            .map(|(piece, (labels, distances))| scan_piece(piece, labels, distances))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(departures.into_iter().flatten().collect())
     }
 }
 
 #[inline(always)]
-fn scan<S: Simd, T: Real, const OTHER: bool, const LIST: bool>(
+fn to_label<T: Real>(label: T) -> usize {
+    label.into() as u32 as usize
+}
+
+/// Fills `labels` and `distances`, which are those of the points from `first` on.
+#[inline(always)]
+fn scan<S: Simd, T: Real, const SKIP_OWN: bool, const LIST: bool>(
     simd: S,
-    data: Data<'_, T>,
+    data: WeightedPoints<'_, T>,
     centers: &[T],
     first: usize,
     labels: &mut [T],
     distances: &mut [T],
 ) -> Vec<Departure> {
-    let (dims, points) = (data.points.dims(), data.points.len());
+    let dims = data.points.dims();
+    let points = data.points.len();
     let k = centers.len() / dims;
     let infinity = T::Vector::<S>::splat(simd, T::INFINITY);
     let mut departures = Vec::new();
@@ -112,7 +123,8 @@ fn scan<S: Simd, T: Real, const OTHER: bool, const LIST: bool>(
     {
         let before = T::Vector::<S>::from_slice(simd, labels);
         let mut candidate = T::Vector::<S>::splat(simd, T::default());
-        let (mut label, mut least) = (candidate, infinity);
+        let mut label = candidate;
+        let mut least = infinity;
         for_each_squared(
             simd,
             panel,
@@ -121,7 +133,7 @@ fn scan<S: Simd, T: Real, const OTHER: bool, const LIST: bool>(
             |center| &centers[center * dims..],
             #[inline(always)]
             |_, squared| {
-                let squared = if OTHER {
+                let squared = if SKIP_OWN {
                     candidate.simd_eq(before).select(infinity, squared)
                 } else {
                     squared
@@ -140,10 +152,11 @@ fn scan<S: Simd, T: Real, const OTHER: bool, const LIST: bool>(
             let lane = changed.trailing_zeros() as usize;
             changed &= changed - 1;
             let point = first + at * T::LANES + lane;
+            // The last panel is padded.
             if point < points {
                 departures.push(Departure {
                     point,
-                    from: labels[lane].into() as u32 as usize,
+                    from: to_label(labels[lane]),
                 });
             }
         }

@@ -6,10 +6,11 @@
 use rand::{Rng, RngExt};
 
 use super::assign::Nearest;
-use super::fit::{Data, Totals};
+use super::weighted::{ClusterSums, WeightedPoints};
 use crate::error::Result;
 use crate::geometry::{Points, Real};
 
+/// Sites are drawn in this many batches, each where the ones before left rows far from any.
 const ROUNDS: usize = 4;
 
 pub struct Summary<T> {
@@ -19,6 +20,7 @@ pub struct Summary<T> {
 
 impl<T: Real> Summary<T> {
     /// Sizes come in a few steps, so that neighbouring k share one summary.
+    /// Each leaves at least 16 means for a cluster.
     pub fn size_for(k: usize) -> usize {
         match k {
             ..=10 => 512,
@@ -28,50 +30,68 @@ impl<T: Real> Summary<T> {
         }
     }
 
-    pub fn of(rows: Data<'_, T>, size: usize, rng: &mut impl Rng) -> Result<Self> {
-        let (count, dims) = (rows.points.len(), rows.points.dims());
+    pub fn of(rows: WeightedPoints<'_, T>, size: usize, rng: &mut impl Rng) -> Result<Self> {
+        let count = rows.points.len();
+        let dims = rows.points.dims();
+        let per_round = (size / ROUNDS) as f64;
+        // Each row's nearest site so far, and its squared distance to it.
         let mut labels = vec![0u32; count];
         let mut least = vec![T::INFINITY; count];
         let mut sites = 0;
         for round in 0..ROUNDS {
-            // After an even first draw, rows are drawn by their squared distance to the sites so far.
-            let total = if round == 0 {
-                count as f64
+            let drawn = if round == 0 {
+                draw_sites(rows.points, |_| per_round / count as f64, rng)
             } else {
-                rows.total(&least)
+                let rate = per_round / rows.total(&least);
+                draw_sites(rows.points, |row| rate * least[row].into(), rng)
             };
-            let rate = (size / ROUNDS) as f64 / total;
-            let mut ticket = rng.random::<f64>();
-            let mut drawn = Vec::new();
-            for (row, &distance) in least.iter().enumerate() {
-                ticket += rate * if round == 0 { 1.0 } else { distance.into() };
-                if ticket >= 1.0 {
-                    ticket = rng.random::<f64>() - 0.5;
-                    drawn.extend_from_slice(rows.points.row(row));
-                }
-            }
             if drawn.is_empty() {
                 break;
             }
             let nearest = Nearest::among(rows, &drawn)?;
             for (row, (label, least)) in labels.iter_mut().zip(&mut least).enumerate() {
                 if nearest.distances[row] < *least {
-                    (*label, *least) =
-                        ((sites + nearest.label(row)) as u32, nearest.distances[row]);
+                    *label = (sites + nearest.label(row)) as u32;
+                    *least = nearest.distances[row];
                 }
             }
             sites += drawn.len() / dims;
         }
-        let totals = Totals::of(rows, sites, |row| labels[row] as usize);
-        let filled = || (0..sites).filter(|&site| totals.masses[site] > 0.0);
-        Ok(Self {
-            points: Points::new(
-                filled().flat_map(|site| totals.mean(site, dims)).collect(),
-                dims,
-            ),
-            weights: filled()
-                .map(|site| T::from_f64(totals.masses[site]))
-                .collect(),
-        })
+        let totals = ClusterSums::of(rows, sites, |row| labels[row] as usize);
+        Ok(Self::from_totals(&totals, dims))
     }
+
+    fn from_totals(totals: &ClusterSums, dims: usize) -> Self {
+        let mut means = Vec::new();
+        let mut weights = Vec::new();
+        for (site, &mass) in totals.masses.iter().enumerate() {
+            if mass > 0.0 {
+                means.extend(totals.mean::<T>(site, dims));
+                weights.push(T::from_f64(mass));
+            }
+        }
+        Self {
+            points: Points::new(means, dims),
+            weights,
+        }
+    }
+}
+
+/// Walks the rows, and takes one each time their chances have added up to about 1.
+fn draw_sites<T: Real>(
+    rows: &Points<T>,
+    chance: impl Fn(usize) -> f64,
+    rng: &mut impl Rng,
+) -> Vec<T> {
+    let mut drawn = Vec::new();
+    let mut ticket = rng.random::<f64>();
+    for row in 0..rows.len() {
+        ticket += chance(row);
+        if ticket >= 1.0 {
+            // Zero on average, but uneven, so that the draws cannot fall in step with the rows' order.
+            ticket = rng.random::<f64>() - 0.5;
+            drawn.extend_from_slice(rows.row(row));
+        }
+    }
+    drawn
 }
