@@ -9,8 +9,12 @@
 //! Only the last grows with the square of the rows, so only it is ever estimated (`sampling`).
 
 mod centered;
+mod cluster;
+mod judge;
+mod mean;
 mod pairwise;
 mod precise;
+mod proxy;
 mod row;
 mod runs;
 mod sampling;

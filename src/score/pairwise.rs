@@ -1,10 +1,12 @@
 //! Euclidean scores for all clusterings from one pass over the distances, in f32.
+//! The rows that the [`Judge`] doubts are scored again in f64.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
+use super::judge::Judge;
 use super::runs::{BLOCK, Runs};
 use super::tile::{LANES, Strip, Sums, floor_for};
 use super::{RowScore, precise};
@@ -15,10 +17,15 @@ use crate::progress::Progress;
 
 /// Up to here f64 costs next to nothing.
 const FEW_ROWS: usize = 1000;
-/// Past here f32 sums of squares lose too much.
-const MOST_DIMS: usize = 4096;
-/// Using each distance for both its rows needs a sum for every row and cluster.
-const SYMMETRY_BYTES: usize = 256 << 20;
+/// Past here f32 sums of squares lose more than the judge leaves for the arithmetic.
+pub(super) const MOST_DIMS: usize = 4096;
+/// Using each distance for both its rows needs a sum for every row and cluster. Past this much
+/// memory, each distance is measured twice.
+pub(super) const SYMMETRY_BYTES: usize = 256 << 20;
+/// More targets in a task make better use of each block fetched, while they stay in a core's cache.
+const CACHED_BYTES: usize = 128 << 10;
+/// Keeps tasks small enough that a sample's rows are shared among the threads.
+const MOST_TARGETS_PER_TASK: usize = 256;
 
 /// For each partition, the score of each of `targets`, or of every row.
 pub fn score(
@@ -27,68 +34,62 @@ pub fn score(
     targets: Option<&[u32]>,
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
-    let every_row: Vec<u32> = if targets.is_some() {
-        Vec::new()
-    } else {
-        (0..space.len() as u32).collect()
+    let every_row: Vec<u32>;
+    let rows = match targets {
+        Some(rows) => rows,
+        None => {
+            every_row = (0..space.len() as u32).collect();
+            &every_row
+        }
     };
-    let rows = targets.unwrap_or(&every_row);
     if space.len() <= FEW_ROWS || space.dims() > MOST_DIMS || space.repeats.is_some() {
         return precise::score(space, partitions, rows, progress);
     }
-    let pass = Pass {
-        space,
-        runs: Runs::new(partitions),
-        judges: partitions
-            .iter()
-            .map(|partition| Judge::new(space, partition))
-            .collect(),
-        floor: floor_for(space.len()),
-        scores: Mutex::new(
-            partitions
-                .iter()
-                .map(|_| vec![RowScore::BLANK; rows.len()])
-                .collect(),
-        ),
-        progress,
-    };
-    if targets.is_none() && space.len() * pass.runs.slots() * size_of::<f64>() <= SYMMETRY_BYTES {
+    let pass = NarrowPass::new(space, partitions, rows.len(), progress);
+    let bytes_of_sums = space.len() * pass.runs.slots() * size_of::<f64>();
+    if targets.is_none() && bytes_of_sums <= SYMMETRY_BYTES {
         pass.both_ways()?;
     } else {
         pass.one_way(rows)?;
     }
-    let mut scores = pass
-        .scores
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
-
-    let is_doubted = |score: &RowScore| score.b().is_infinite();
-    let places: Vec<usize> = (0..rows.len())
-        .filter(|&at| scores.iter().any(|scores| is_doubted(&scores[at])))
-        .collect();
-    if !places.is_empty() {
-        let (doubted, mut scores): (Vec<&Partition>, Vec<_>) = partitions
-            .iter()
-            .zip(&mut scores)
-            .filter(|(_, scores)| scores.iter().any(is_doubted))
-            .unzip();
-        let targets: Vec<u32> = places.iter().map(|&at| rows[at]).collect();
-        for (scores, redone) in scores
-            .iter_mut()
-            .zip(precise::score(space, &doubted, &targets, progress)?)
-        {
-            // Only the doubted ones, so that a score never depends on which other clusterings were in the pass.
-            for (&at, score) in places.iter().zip(redone) {
-                if is_doubted(&scores[at]) {
-                    scores[at] = score;
-                }
-            }
-        }
-    }
+    let mut scores = pass.into_scores();
+    redo_doubted(space, partitions, rows, &mut scores, progress)?;
     Ok(scores)
 }
 
-struct Pass<'a> {
+/// Fills in, in f64, the scores that the judges left blank.
+fn redo_doubted(
+    space: &Space,
+    partitions: &[&Partition],
+    rows: &[u32],
+    scores: &mut [Vec<RowScore>],
+    progress: &Progress,
+) -> Result<()> {
+    let places: Vec<usize> = (0..rows.len())
+        .filter(|&at| scores.iter().any(|scores| scores[at].is_blank()))
+        .collect();
+    if places.is_empty() {
+        return Ok(());
+    }
+    let doubted: Vec<usize> = (0..partitions.len())
+        .filter(|&which| scores[which].iter().any(RowScore::is_blank))
+        .collect();
+    let partitions: Vec<&Partition> = doubted.iter().map(|&which| partitions[which]).collect();
+    let targets: Vec<u32> = places.iter().map(|&at| rows[at]).collect();
+    let redone = precise::score(space, &partitions, &targets, progress)?;
+    for (which, redone) in doubted.into_iter().zip(redone) {
+        for (&at, score) in places.iter().zip(redone) {
+            // Only the blanks, so that a score never depends on which other clusterings were in the pass.
+            if scores[which][at].is_blank() {
+                scores[which][at] = score;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One pass over the distances between the narrow rows.
+struct NarrowPass<'a> {
     space: &'a Space,
     runs: Runs,
     judges: Vec<Judge<'a>>,
@@ -106,79 +107,122 @@ struct Targets {
     marks: [Sums; BLOCK + 1],
 }
 
-impl Pass<'_> {
+impl<'a> NarrowPass<'a> {
+    fn new(
+        space: &'a Space,
+        partitions: &[&'a Partition],
+        targets: usize,
+        progress: &'a Progress,
+    ) -> Self {
+        let floor = floor_for(space.len());
+        let judges = partitions
+            .iter()
+            .map(|partition| Judge::new(space, partition, floor))
+            .collect();
+        Self {
+            space,
+            runs: Runs::new(partitions),
+            judges,
+            floor,
+            scores: Mutex::new(vec![vec![RowScore::BLANK; targets]; partitions.len()]),
+            progress,
+        }
+    }
+
+    fn into_scores(self) -> Vec<Vec<RowScore>> {
+        self.scores
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Measures each of `rows` against every block.
     fn one_way(&self, rows: &[u32]) -> Result<()> {
         self.progress
             .begin("Scoring", rows.len() * self.runs.blocks.len());
-        // More targets make better use of each block fetched, while they and their sums stay in cache.
         let bytes_per_row = self.space.dims() * size_of::<f32>() + self.runs.slots();
-        let step = ((128 << 10) / bytes_per_row)
-            .clamp(LANES, 256)
+        let per_task = (CACHED_BYTES / bytes_per_row)
+            .clamp(LANES, MOST_TARGETS_PER_TASK)
             .next_multiple_of(LANES);
-        rows.par_chunks(step).enumerate().with_max_len(1).try_for_each(|(task, rows)| {
-            let mut targets = self.targets(rows);
-            for block in 0..self.runs.blocks.len() {
-                dispatch!(self.space.level, simd => self.add_block(simd, &mut targets, block, &mut []));
-                self.progress.advance(rows.len())?;
-            }
-            self.finish(rows, &targets.sums, |at| task * step + at);
-            Ok(())
-        })
+        rows.par_chunks(per_task)
+            .enumerate()
+            .with_max_len(1)
+            .try_for_each(|(task, rows)| self.against_all_blocks(rows, task * per_task))
+    }
+
+    fn against_all_blocks(&self, rows: &[u32], first_place: usize) -> Result<()> {
+        let mut targets = self.targets(rows);
+        for block in 0..self.runs.blocks.len() {
+            dispatch!(self.space.level, simd => self.add_block(simd, &mut targets, block, &mut []));
+            self.progress.advance(rows.len())?;
+        }
+        self.finish(rows, &targets.sums, |at| first_place + at);
+        Ok(())
     }
 
     /// Measures each pair of blocks once.
     fn both_ways(&self) -> Result<()> {
-        let (blocks, slots) = (self.runs.blocks.len(), self.runs.slots());
+        let blocks = self.runs.blocks.len();
         self.progress.begin("Scoring", blocks * (blocks + 1) / 2);
-        let blank = |_| Mutex::new(vec![Sums::default(); slots * BLOCK / LANES]);
-        let all_sums: Vec<Mutex<Vec<Sums>>> = (0..blocks).into_par_iter().map(blank).collect();
-        let sums_of = |block: usize| {
-            all_sums[block]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        (0..blocks).into_par_iter().with_max_len(1).try_for_each(|own| {
-            let mut targets = self.targets(self.runs.rows(own));
-            let mut mirrored = vec![Strip::EMPTY; BLOCK / LANES];
-            dispatch!(self.space.level, simd => self.add_block(simd, &mut targets, own, &mut []));
-            for other in own + 1..blocks {
-                dispatch!(self.space.level, simd => {
-                    self.add_block(simd, &mut targets, other, &mut mirrored);
-                    for (strip, sums) in mirrored.iter_mut().zip(sums_of(other).chunks_mut(slots)) {
-                        strip.share_out(simd, None, &self.runs.blocks[own], &mut targets.marks, sums);
-                    }
-                });
-                self.progress.check()?;
-            }
-            sums_of(own).iter_mut().zip(&targets.sums).for_each(|(sums, own)| sums.add(own));
-            self.progress.advance(blocks - own)
-        })?;
+        let sums_per_block = self.runs.slots() * BLOCK / LANES;
+        let block_sums: Vec<Mutex<Vec<Sums>>> = (0..blocks)
+            .into_par_iter()
+            .map(|_| Mutex::new(vec![Sums::default(); sums_per_block]))
+            .collect();
+        (0..blocks)
+            .into_par_iter()
+            .with_max_len(1)
+            .try_for_each(|own| self.against_later_blocks(own, &block_sums))?;
         (0..blocks).into_par_iter().for_each(|block| {
             let rows = self.runs.rows(block);
-            self.finish(rows, &sums_of(block), |at| rows[at] as usize);
+            self.finish(rows, &lock(&block_sums[block]), |at| rows[at] as usize);
         });
         Ok(())
     }
 
-    fn targets(&self, rows: &[u32]) -> Targets {
-        let (count, size) = (rows.len().div_ceil(LANES), self.space.dims() * LANES);
-        let mut panels = vec![0.0; count * size];
-        for (rows, panel) in rows.chunks(LANES).zip(panels.chunks_mut(size)) {
-            pack(
-                rows.iter()
-                    .map(|&row| self.space.narrow.points.row(row as usize)),
-                panel,
-            );
+    /// Measures a block against itself and those after it, and adds to the sums of both sides.
+    fn against_later_blocks(&self, own: usize, block_sums: &[Mutex<Vec<Sums>>]) -> Result<()> {
+        let blocks = self.runs.blocks.len();
+        let slots = self.runs.slots();
+        let mut targets = self.targets(self.runs.rows(own));
+        let mut mirrored = vec![Strip::EMPTY; BLOCK / LANES];
+        dispatch!(self.space.level, simd => self.add_block(simd, &mut targets, own, &mut []));
+        for (other, other_sums) in block_sums.iter().enumerate().skip(own + 1) {
+            dispatch!(self.space.level, simd => {
+                self.add_block(simd, &mut targets, other, &mut mirrored);
+                let mut other_sums = lock(other_sums);
+                for (strip, sums) in mirrored.iter_mut().zip(other_sums.chunks_mut(slots)) {
+                    strip.share_out(simd, None, &self.runs.blocks[own], &mut targets.marks, sums);
+                }
+            });
+            self.progress.check()?;
         }
-        let sums = vec![Sums::default(); count * self.runs.slots()];
+        for (sums, more) in lock(&block_sums[own]).iter_mut().zip(&targets.sums) {
+            sums.add(more);
+        }
+        self.progress.advance(blocks - own)
+    }
+
+    fn narrow_rows(&self, rows: &[u32]) -> impl Iterator<Item = &[f32]> {
+        let points = &self.space.narrow.points;
+        rows.iter().map(|&row| points.row(row as usize))
+    }
+
+    fn targets(&self, rows: &[u32]) -> Targets {
+        let panel_count = rows.len().div_ceil(LANES);
+        let panel_size = self.space.dims() * LANES;
+        let mut panels = vec![0.0; panel_count * panel_size];
+        for (rows, panel) in rows.chunks(LANES).zip(panels.chunks_mut(panel_size)) {
+            pack(self.narrow_rows(rows), panel);
+        }
         Targets {
             panels,
-            sums,
+            sums: vec![Sums::default(); panel_count * self.runs.slots()],
             strip: Strip::EMPTY,
             marks: [Sums::default(); BLOCK + 1],
         }
     }
 
+    /// Adds the distances to a block's rows to the targets' sums, and copies them to any `mirrored` strips.
     #[inline(always)]
     fn add_block<S: Simd>(
         &self,
@@ -187,17 +231,10 @@ impl Pass<'_> {
         block: usize,
         mirrored: &mut [Strip],
     ) {
-        let sources: Vec<&[f32]> = self
-            .runs
-            .rows(block)
-            .iter()
-            .map(|&row| self.space.narrow.points.row(row as usize))
-            .collect();
+        let sources: Vec<&[f32]> = self.narrow_rows(self.runs.rows(block)).collect();
         let panels = targets.panels.chunks(self.space.dims() * LANES);
-        for (at, (panel, sums)) in panels
-            .zip(targets.sums.chunks_mut(self.runs.slots()))
-            .enumerate()
-        {
+        let panel_sums = targets.sums.chunks_mut(self.runs.slots());
+        for (at, (panel, sums)) in panels.zip(panel_sums).enumerate() {
             targets.strip.measure(simd, panel, &sources);
             targets.strip.share_out(
                 simd,
@@ -210,85 +247,33 @@ impl Pass<'_> {
         }
     }
 
+    /// Turns the complete sums of `rows` into scores, and files that of `rows[at]` under `place(at)`.
     fn finish(&self, rows: &[u32], sums: &[Sums], place: impl Fn(usize) -> usize) {
-        let mut means = Vec::new();
-        for (which, (judge, first_slot)) in
-            self.judges.iter().zip(&self.runs.first_slots).enumerate()
-        {
-            let mut score = |(at, &row): (usize, &u32)| {
-                let sums = sums[at / LANES * self.runs.slots() + first_slot..]
-                    .iter()
-                    .map(|sums| sums.lane(at % LANES));
-                means.clear();
-                means.extend(
-                    sums.zip(judge.partition.sizes())
-                        .map(|(sum, &size)| sum / size as f64 - f64::from(self.floor)),
-                );
-                judge.score(self.space, row as usize, &means, self.floor)
-            };
-            let found: Vec<RowScore> = rows.iter().enumerate().map(&mut score).collect();
-            let mut scores = self.scores.lock().unwrap_or_else(PoisonError::into_inner);
-            found
-                .into_iter()
-                .enumerate()
-                .for_each(|(at, score)| scores[which][place(at)] = score);
+        for which in 0..self.judges.len() {
+            let found = self.judged_scores(which, rows, sums);
+            let mut scores = lock(&self.scores);
+            for (at, score) in found.into_iter().enumerate() {
+                scores[which][place(at)] = score;
+            }
         }
+    }
+
+    fn judged_scores(&self, which: usize, rows: &[u32], sums: &[Sums]) -> Vec<RowScore> {
+        let judge = &self.judges[which];
+        let sizes = judge.partition.sizes();
+        let mut means = vec![0.0; sizes.len()];
+        let mut scores = Vec::with_capacity(rows.len());
+        for (at, &row) in rows.iter().enumerate() {
+            let first_slot = at / LANES * self.runs.slots() + self.runs.first_slots[which];
+            for ((mean, sums), &size) in means.iter_mut().zip(&sums[first_slot..]).zip(sizes) {
+                *mean = sums.lane(at % LANES) / size as f64 - f64::from(self.floor);
+            }
+            scores.push(judge.score(row as usize, &means));
+        }
+        scores
     }
 }
 
-/// Bounds what rounding the rows to f32 can have done to a score. By the triangle inequality,
-/// a mean distance is off by no more than the row's own rounding plus the cluster's mean rounding.
-struct Judge<'a> {
-    partition: &'a Partition,
-    roundings: Vec<f64>,
-    /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
-    uniform: Vec<bool>,
-}
-
-impl<'a> Judge<'a> {
-    fn new(space: &Space, partition: &'a Partition) -> Self {
-        let (mut roundings, mut uniform) = (vec![0.0; partition.k()], vec![true; partition.k()]);
-        for (row, cluster) in partition.assigned() {
-            roundings[cluster] += f64::from(space.narrow.rounding[row]);
-            uniform[cluster] =
-                uniform[cluster] && space.row(row) == space.row(partition.first_rows()[cluster]);
-        }
-        roundings
-            .iter_mut()
-            .zip(partition.sizes())
-            .for_each(|(total, &size)| *total /= size as f64);
-        Self {
-            partition,
-            roundings,
-            uniform,
-        }
-    }
-
-    /// The row's score, or a blank if it could be too far off.
-    fn score(&self, space: &Space, row: usize, means: &[f64], floor: f32) -> RowScore {
-        let score = RowScore::from_means(self.partition, row, |cluster| means[cluster]);
-        let Some(own) = self.partition.cluster_of(row) else {
-            return score;
-        };
-        let own_error =
-            f64::from(space.narrow.rounding[row]) + f64::from(floor * f32::EPSILON / 2.0);
-        let others = (0..means.len()).filter(|&cluster| cluster != own);
-        let lowest = others
-            .map(|cluster| means[cluster] - self.roundings[cluster])
-            .fold(f64::INFINITY, f64::min);
-        let (a, b) = (score.a().unwrap_or(0.0), score.b());
-        let a_error = if self.uniform[own] {
-            0.0
-        } else {
-            own_error + self.roundings[own]
-        };
-        let b_error = own_error + b - lowest;
-        let trusted =
-            a_error + b_error <= 8e-7 * a.max(b) && a_error <= 5e-6 * a && b_error <= 5e-6 * b;
-        if trusted {
-            score.scaled(space.narrow.unit)
-        } else {
-            RowScore::BLANK
-        }
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

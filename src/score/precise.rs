@@ -1,6 +1,8 @@
 //! Euclidean scores in f64, summed in input order: for small tables, for tables of repeated
 //! rows, and for the rows that single precision cannot vouch for.
 
+use std::sync::{Mutex, PoisonError};
+
 use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f64x8};
 use rayon::prelude::*;
 
@@ -24,122 +26,127 @@ pub fn score(
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
     // Copies of a row have the same distances, so they share a lane.
-    let kind = |&place: &usize| {
-        space.repeats.as_ref().map_or(targets[place], |repeats| {
-            repeats.kinds[targets[place] as usize]
-        })
+    let kind = |&place: &usize| match &space.repeats {
+        Some(repeats) => repeats.kinds[targets[place] as usize],
+        None => targets[place],
     };
     let mut places: Vec<usize> = (0..targets.len()).collect();
     places.sort_by_key(kind);
     let lanes: Vec<&[usize]> = places.chunk_by(|a, b| kind(a) == kind(b)).collect();
-    let tallies = space.repeats.as_ref().map(|repeats| {
-        partitions
-            .par_iter()
-            .map(|partition| Tally::all(repeats, partition))
-            .collect()
-    });
-    let pass = Pass {
-        space,
-        partitions,
-        tallies,
-    };
 
+    let pass = WidePass::new(space, partitions, targets);
     progress.begin("Scoring", lanes.len());
-    let scores =
-        std::sync::Mutex::new(vec![vec![RowScore::BLANK; targets.len()]; partitions.len()]);
-    lanes.par_chunks(LANES).try_for_each(|lanes| {
-        let sums = pass.sums(
-            lanes
-                .iter()
-                .map(|places| space.row(targets[places[0]] as usize)),
-            progress,
-        )?;
-        let mut scores = scores
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
-        for ((partition, sums), scores) in partitions.iter().zip(sums).zip(scores.iter_mut()) {
-            for (lane, places) in lanes.iter().enumerate() {
-                let means: Vec<f64> = sums
+    lanes
+        .par_chunks(LANES)
+        .try_for_each(|lanes| pass.score_panel(lanes, progress))?;
+    Ok(pass
+        .scores
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner))
+}
+
+/// The copies of one kind of row that have one label.
+struct Copies {
+    kind: usize,
+    label: usize,
+    count: f64,
+}
+
+impl Copies {
+    /// In the order of the kinds.
+    fn all(repeats: &Repeats, partition: &Partition) -> Vec<Self> {
+        let kinds = repeats.kinds.iter().copied();
+        let labels = partition.labels().iter().copied();
+        let mut pairs: Vec<(u32, u32)> = kinds.zip(labels).collect();
+        pairs.sort_unstable();
+        let mut all = Vec::new();
+        for run in pairs.chunk_by(|a, b| a == b) {
+            let (kind, label) = run[0];
+            all.push(Self {
+                kind: kind as usize,
+                label: label as usize,
+                count: run.len() as f64,
+            });
+        }
+        all
+    }
+}
+
+/// One pass over the distances from the targets to the sources: every row, or one of each kind.
+struct WidePass<'a> {
+    space: &'a Space,
+    partitions: &'a [&'a Partition],
+    targets: &'a [u32],
+    /// For each partition, if the rows repeat.
+    copies: Option<Vec<Vec<Copies>>>,
+    scores: Mutex<Vec<Vec<RowScore>>>,
+}
+
+impl<'a> WidePass<'a> {
+    fn new(space: &'a Space, partitions: &'a [&'a Partition], targets: &'a [u32]) -> Self {
+        let copies = space.repeats.as_ref().map(|repeats| {
+            partitions
+                .par_iter()
+                .map(|partition| Copies::all(repeats, partition))
+                .collect()
+        });
+        let blanks = vec![vec![RowScore::BLANK; targets.len()]; partitions.len()];
+        Self {
+            space,
+            partitions,
+            targets,
+            copies,
+            scores: Mutex::new(blanks),
+        }
+    }
+
+    /// Scores one panel of targets. Each lane lists the places in `targets` that it stands for.
+    fn score_panel(&self, lanes: &[&[usize]], progress: &Progress) -> Result<()> {
+        let row_at = |place: usize| self.targets[place] as usize;
+        let mut panel = vec![0.0; self.space.dims() * LANES];
+        let rows = lanes.iter().map(|places| self.space.row(row_at(places[0])));
+        pack(rows, &mut panel);
+        let sums = self.sums(&panel, progress)?;
+
+        let mut scores = self.scores.lock().unwrap_or_else(PoisonError::into_inner);
+        for (which, partition) in self.partitions.iter().enumerate() {
+            for (lane, &places) in lanes.iter().enumerate() {
+                let means: Vec<f64> = sums[which]
                     .iter()
                     .zip(partition.sizes())
                     .map(|(sums, &size)| sums[lane] / size as f64)
                     .collect();
-                places.iter().for_each(|&place| {
-                    scores[place] =
-                        RowScore::from_means(partition, targets[place] as usize, |cluster| {
-                            means[cluster]
-                        })
-                });
+                for &place in places {
+                    scores[which][place] =
+                        RowScore::from_means(partition, row_at(place), |cluster| means[cluster]);
+                }
             }
         }
         progress.advance(lanes.len())
-    })?;
-    Ok(scores
-        .into_inner()
-        .unwrap_or_else(std::sync::PoisonError::into_inner))
-}
-
-/// How many copies of one kind of row have one label.
-struct Tally {
-    kind: usize,
-    label: usize,
-    copies: f64,
-}
-
-impl Tally {
-    /// In the order of the kinds.
-    fn all(repeats: &Repeats, partition: &Partition) -> Vec<Self> {
-        let mut pairs: Vec<(u32, u32)> = repeats
-            .kinds
-            .iter()
-            .copied()
-            .zip(partition.labels().iter().copied())
-            .collect();
-        pairs.sort_unstable();
-        let tally = |run: &[(u32, u32)]| Self {
-            kind: run[0].0 as usize,
-            label: run[0].1 as usize,
-            copies: run.len() as f64,
-        };
-        pairs.chunk_by(|a, b| a == b).map(tally).collect()
     }
-}
 
-struct Pass<'a> {
-    space: &'a Space,
-    partitions: &'a [&'a Partition],
-    /// For each partition, if the rows repeat.
-    tallies: Option<Vec<Vec<Tally>>>,
-}
-
-impl Pass<'_> {
-    /// For each partition, the total distance from each of a few rows to each cluster.
-    fn sums<'r>(
-        &self,
-        rows: impl Iterator<Item = &'r [f64]>,
-        progress: &Progress,
-    ) -> Result<Vec<Vec<Lanes>>> {
-        let mut panel = vec![0.0; self.space.dims() * LANES];
-        pack(rows, &mut panel);
+    /// For each partition, the total distance from each row of a panel to each cluster.
+    fn sums(&self, panel: &[f64], progress: &Progress) -> Result<Vec<Vec<Lanes>>> {
+        // The extra sum takes the rows that are in no cluster.
         let mut sums: Vec<_> = self
             .partitions
             .iter()
             .map(|partition| vec![[0.0; LANES]; partition.k() + 1])
             .collect();
-        let sources = self
-            .space
-            .repeats
-            .as_ref()
-            .map_or(self.space.len(), |repeats| repeats.firsts.len());
+        let sources = match &self.space.repeats {
+            Some(repeats) => repeats.firsts.len(),
+            None => self.space.len(),
+        };
         let mut distances = [[0.0; LANES]; STRETCH];
         for first in (0..sources).step_by(STRETCH) {
             let distances = &mut distances[..STRETCH.min(sources - first)];
-            dispatch!(self.space.level, simd => self.add_stretch(simd, &panel, first, distances, &mut sums));
+            dispatch!(self.space.level, simd => self.add_stretch(simd, panel, first, distances, &mut sums));
             progress.check()?;
         }
         Ok(sums)
     }
 
+    /// Adds to `sums` the distances to the sources from `first` on. `distances` is scratch space.
     #[inline(always)]
     fn add_stretch<S: Simd>(
         &self,
@@ -149,7 +156,8 @@ impl Pass<'_> {
         distances: &mut [Lanes],
         sums: &mut [Vec<Lanes>],
     ) {
-        let (values, dims) = (self.space.values(), self.space.dims());
+        let values = self.space.values();
+        let dims = self.space.dims();
         let firsts = self
             .space
             .repeats
@@ -164,29 +172,49 @@ impl Pass<'_> {
             #[inline(always)]
             |at, squared| squared.sqrt().store_array(&mut distances[at]),
         );
-        let Some(tallies) = &self.tallies else {
-            // Clusterings innermost, so that additions to one sum do not wait on each other.
-            for (row, distance) in (first..).zip(&*distances) {
-                for (partition, sums) in self.partitions.iter().zip(&mut *sums) {
-                    add(
-                        simd,
-                        &mut sums[partition.labels()[row] as usize],
-                        f64x8::load_array_ref(simd, distance),
-                    );
-                }
-            }
-            return;
-        };
-        for (tallies, sums) in tallies.iter().zip(sums) {
-            let [from, to] = [first, first + distances.len()]
-                .map(|kind| tallies.partition_point(|tally| tally.kind < kind));
-            for tally in &tallies[from..to] {
-                add(
-                    simd,
-                    &mut sums[tally.label],
-                    f64x8::load_array_ref(simd, &distances[tally.kind - first]) * tally.copies,
-                );
-            }
+        match &self.copies {
+            None => add_rows(simd, self.partitions, first, distances, sums),
+            Some(copies) => add_kinds(simd, copies, first, distances, sums),
+        }
+    }
+}
+
+#[inline(always)]
+fn add_rows<S: Simd>(
+    simd: S,
+    partitions: &[&Partition],
+    first: usize,
+    distances: &[Lanes],
+    sums: &mut [Vec<Lanes>],
+) {
+    // Clusterings innermost, so that additions to one sum do not wait on each other.
+    for (row, distance) in (first..).zip(distances) {
+        for (partition, sums) in partitions.iter().zip(&mut *sums) {
+            let label = partition.labels()[row] as usize;
+            add(
+                simd,
+                &mut sums[label],
+                f64x8::load_array_ref(simd, distance),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn add_kinds<S: Simd>(
+    simd: S,
+    copies: &[Vec<Copies>],
+    first: usize,
+    distances: &[Lanes],
+    sums: &mut [Vec<Lanes>],
+) {
+    let end = first + distances.len();
+    for (copies, sums) in copies.iter().zip(sums) {
+        let from = copies.partition_point(|copies| copies.kind < first);
+        let to = copies.partition_point(|copies| copies.kind < end);
+        for copies in &copies[from..to] {
+            let distance = f64x8::load_array_ref(simd, &distances[copies.kind - first]);
+            add(simd, &mut sums[copies.label], distance * copies.count);
         }
     }
 }

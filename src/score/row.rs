@@ -20,6 +20,10 @@ impl RowScore {
         neighbor: 0,
     };
 
+    pub(super) fn is_blank(&self) -> bool {
+        self.b().is_infinite()
+    }
+
     /// Takes in the row's mean distance to all rows of `cluster`, itself included if that is its `own`.
     #[inline(always)]
     pub(super) fn offer(&mut self, partition: &Partition, own: usize, cluster: usize, mean: f64) {
@@ -31,7 +35,8 @@ impl RowScore {
                 f64::NAN
             };
         } else if mean < self.b {
-            (self.b, self.neighbor) = (mean, cluster as u32);
+            self.b = mean;
+            self.neighbor = cluster as u32;
         }
     }
 
@@ -42,7 +47,8 @@ impl RowScore {
         row: usize,
         mean: impl Fn(usize) -> f64,
     ) -> Self {
-        let (mut score, own) = (Self::BLANK, partition.labels()[row] as usize);
+        let own = partition.labels()[row] as usize;
+        let mut score = Self::BLANK;
         for cluster in 0..partition.k() {
             score.offer(partition, own, cluster, mean(cluster));
         }

@@ -5,8 +5,10 @@ use rayon::prelude::*;
 
 use crate::partition::Partition;
 
-/// Rows in a block.
+/// Rows in a block: few enough that a position in it fits a byte.
 pub const BLOCK: usize = 128;
+/// Fewer are not worth handing to another thread.
+const LEAST_BLOCKS_PER_TASK: usize = 16;
 
 pub struct Runs {
     /// The rows, sorted by their tuple of labels.
@@ -32,31 +34,21 @@ pub struct Span {
 
 impl Runs {
     pub fn new(partitions: &[&Partition]) -> Self {
-        let mut order: Vec<u32> = (0..partitions[0].labels().len() as u32).collect();
-        let mut spare = order.clone();
-        // A radix sort, least significant label first.
-        for partition in partitions.iter().rev() {
-            let mut next = starts(partition.sizes().iter().copied());
-            for &row in &order {
-                let place = &mut next[partition.labels()[row as usize] as usize];
-                spare[*place] = row;
-                *place += 1;
-            }
-            std::mem::swap(&mut order, &mut spare);
-        }
+        let order = sort_by_labels(partitions);
         let first_slots = starts(partitions.iter().map(|partition| partition.k()));
-        let block = |rows| Block::new(rows, partitions, &first_slots);
+        let blocks = order
+            .par_chunks(BLOCK)
+            .with_min_len(LEAST_BLOCKS_PER_TASK)
+            .map(|rows| Block::new(rows, partitions, &first_slots))
+            .collect();
         Self {
-            blocks: order
-                .par_chunks(BLOCK)
-                .with_min_len(16)
-                .map(block)
-                .collect(),
             order,
+            blocks,
             first_slots,
         }
     }
 
+    /// A slot is one cluster of one clustering.
     pub fn slots(&self) -> usize {
         self.first_slots[self.first_slots.len() - 1]
     }
@@ -66,40 +58,61 @@ impl Runs {
     }
 }
 
+/// A radix sort, least significant label first.
+fn sort_by_labels(partitions: &[&Partition]) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..partitions[0].labels().len() as u32).collect();
+    let mut spare = order.clone();
+    for partition in partitions.iter().rev() {
+        let mut next = starts(partition.sizes().iter().copied());
+        for &row in &order {
+            let place = &mut next[partition.labels()[row as usize] as usize];
+            spare[*place] = row;
+            *place += 1;
+        }
+        std::mem::swap(&mut order, &mut spare);
+    }
+    order
+}
+
 /// Where each of some lengths begins when they are laid end to end, and then their total.
 fn starts(lengths: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut starts = vec![0];
-    lengths.for_each(|length| starts.push(starts[starts.len() - 1] + length));
+    let mut total = 0;
+    for length in lengths {
+        total += length;
+        starts.push(total);
+    }
     starts
 }
 
 impl Block {
     fn new(rows: &[u32], partitions: &[&Partition], first_slots: &[usize]) -> Self {
-        let (mut cuts, mut spans) = (Vec::new(), Vec::new());
+        let mut cuts = Vec::new();
+        let mut spans = Vec::new();
+        // For each clustering, the cut at which its current run began.
         let mut opened = vec![0; partitions.len()];
         for (at, &row) in rows.iter().enumerate() {
-            let to = cuts.len() as u8 + 1;
-            let mut cut = false;
-            for ((partition, from), first_slot) in
-                partitions.iter().zip(&mut opened).zip(first_slots)
-            {
+            let next_row = rows.get(at + 1);
+            let next_cut = cuts.len() as u8 + 1;
+            let mut any_run_ends = false;
+            for (which, partition) in partitions.iter().enumerate() {
                 let labels = partition.labels();
-                if rows
-                    .get(at + 1)
-                    .is_none_or(|&next| labels[next as usize] != labels[row as usize])
-                {
-                    let slot = partition
-                        .cluster_of(row as usize)
-                        .map(|cluster| (first_slot + cluster) as u32);
-                    spans.extend(slot.map(|slot| Span {
-                        slot,
-                        from: *from,
-                        to,
-                    }));
-                    (*from, cut) = (to, true);
+                if next_row.is_some_and(|&next| labels[next as usize] == labels[row as usize]) {
+                    continue;
                 }
+                if let Some(cluster) = partition.cluster_of(row as usize) {
+                    spans.push(Span {
+                        slot: (first_slots[which] + cluster) as u32,
+                        from: opened[which],
+                        to: next_cut,
+                    });
+                }
+                opened[which] = next_cut;
+                any_run_ends = true;
             }
-            cuts.extend(cut.then_some(at as u8 + 1));
+            if any_run_ends {
+                cuts.push(at as u8 + 1);
+            }
         }
         Self { cuts, spans }
     }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::RowScore;
-use super::sampling::{Proxy, Sample};
+use super::cluster::{ClusterScore, NeighborVotes};
+use super::mean::{MeanScore, describe};
+use super::proxy::Proxy;
 use crate::partition::Partition;
-
-/// Points kept of each cluster's sorted scores: more than any screen or figure can show.
-const CURVE_POINTS: usize = 400;
 
 pub struct Scores {
     pub mean: f64,
@@ -17,19 +16,16 @@ pub struct Scores {
     pub clusters: Vec<ClusterScore>,
     /// The scores of the sample's rows, or of all rows.
     pub(super) rows: Vec<RowScore>,
-    pub(super) sample: Option<Sample>,
+    pub(super) sample: Option<SampledRows>,
 }
 
-pub struct ClusterScore {
-    pub mean: f64,
-    pub margin: f64,
-    /// Whether most of its rows score below the clustering's mean.
-    pub weak: bool,
-    pub negative_share: f64,
-    /// The most common neighbor of its rows, and the share of them that have it.
-    pub leans_toward: (usize, f64),
-    /// Evenly spaced quantiles of its scores, from the highest to the lowest.
-    pub curve: Vec<f32>,
+/// The rows that an estimate rests on.
+pub(super) struct SampledRows {
+    /// How many were asked for, before small clusters were topped up.
+    pub size: usize,
+    /// Ascending.
+    pub rows: Vec<u32>,
+    pub proxy: Arc<Proxy>,
 }
 
 impl Scores {
@@ -37,64 +33,30 @@ impl Scores {
         Self::new(partition, rows, None)
     }
 
-    pub(super) fn new(partition: &Partition, rows: Vec<RowScore>, sample: Option<Sample>) -> Self {
-        let row_at = |at: usize| {
-            sample
-                .as_ref()
-                .map_or(at, |sample| sample.rows[at] as usize)
-        };
-        let mut places = vec![Vec::new(); partition.k()];
-        for at in 0..rows.len() {
-            if let Some(cluster) = partition.cluster_of(row_at(at)) {
-                places[cluster].push(at as u32);
-            }
-        }
-        let s = |&at: &u32| rows[at as usize].s();
-        let estimate = |(cluster, places): (usize, &Vec<u32>)| match &sample {
-            Some(Sample { proxy, .. }) if places.len() < partition.sizes()[cluster] => {
-                let scored = places.iter().map(|at| (row_at(*at as usize), s(at)));
-                proxy.estimate(cluster, partition.sizes()[cluster], scored)
-            }
-            _ => (places.iter().map(s).sum::<f64>() / places.len() as f64, 0.0),
-        };
-        let estimates: Vec<(f64, f64)> = places.iter().enumerate().map(estimate).collect();
-        let (sizes, covered) = (
-            || partition.sizes().iter().map(|&size| size as f64),
-            partition.covered() as f64,
-        );
-        let mean = estimates
-            .iter()
-            .zip(sizes())
-            .map(|((mean, _), size)| mean * size)
-            .sum::<f64>()
-            / covered;
-        let margin = estimates
-            .iter()
-            .zip(sizes())
-            .map(|((_, margin), size)| (margin * size).powi(2))
-            .sum::<f64>()
-            .sqrt()
-            / covered;
+    pub(super) fn new(
+        partition: &Partition,
+        rows: Vec<RowScore>,
+        sample: Option<SampledRows>,
+    ) -> Self {
+        let places = places_by_cluster(partition, rows.len(), sample.as_ref());
+        let means = mean_scores(partition, &rows, &places, sample.as_ref());
+        let overall = MeanScore::pooled(&means, partition.sizes());
 
-        let mut votes = vec![0u32; partition.k()];
-        let describe = |(places, estimate): (&Vec<u32>, (f64, f64))| {
-            ClusterScore::new(
-                places.iter().map(|&at| rows[at as usize]),
-                estimate,
-                mean,
-                &mut votes,
-            )
-        };
-        let clusters: Vec<ClusterScore> = places.iter().zip(estimates).map(describe).collect();
+        let mut votes = NeighborVotes::new(partition.k());
+        let mut clusters = Vec::with_capacity(partition.k());
+        for (places, mean) in places.iter().zip(means) {
+            let members = places.iter().map(|&place| rows[place as usize]);
+            clusters.push(ClusterScore::new(members, mean, overall.mean, &mut votes));
+        }
         let negatives: f64 = clusters
             .iter()
-            .zip(sizes())
-            .map(|(cluster, size)| cluster.negative_share * size)
+            .zip(partition.sizes())
+            .map(|(cluster, &size)| cluster.negative_share * size as f64)
             .sum();
         Self {
-            mean,
-            margin,
-            negative_share: negatives / covered,
+            mean: overall.mean,
+            margin: overall.margin,
+            negative_share: negatives / partition.covered() as f64,
             clusters,
             rows,
             sample,
@@ -139,10 +101,10 @@ impl Scores {
 
     /// A value to order rows by: s(i), or under an estimate its approximation.
     pub fn rank_key(&self, row: usize) -> f32 {
-        self.sample.as_ref().map_or_else(
-            || self.rows[row].s() as f32,
-            |sample| sample.proxy.rows[row],
-        )
+        match &self.sample {
+            None => self.rows[row].s() as f32,
+            Some(sample) => sample.proxy.rows[row],
+        }
     }
 
     pub fn mean_of_clusters(&self) -> f64 {
@@ -155,13 +117,13 @@ impl Scores {
 
     /// The lowest and highest s(i) known.
     pub fn range(&self) -> (f64, f64) {
-        let ends = self
-            .clusters
-            .iter()
-            .map(|cluster| (cluster.quantile(1.0), cluster.quantile(0.0)));
-        ends.fold((1.0, -1.0), |(low, high), (lowest, highest)| {
-            (lowest.min(low), highest.max(high))
-        })
+        let mut lowest = 1.0;
+        let mut highest = -1.0;
+        for cluster in &self.clusters {
+            lowest = cluster.quantile(1.0).min(lowest);
+            highest = cluster.quantile(0.0).max(highest);
+        }
+        (lowest, highest)
     }
 
     pub(super) fn proxy(&self) -> Option<Arc<Proxy>> {
@@ -169,67 +131,49 @@ impl Scores {
     }
 }
 
-impl ClusterScore {
-    /// `votes` is scratch space, all zero before and after.
-    fn new(
-        rows: impl ExactSizeIterator<Item = RowScore>,
-        (mean, margin): (f64, f64),
-        overall: f64,
-        votes: &mut [u32],
-    ) -> Self {
-        let count = rows.len();
-        let (mut below, mut negative) = (0, 0);
-        let mut sorted = Vec::with_capacity(count);
-        let mut neighbors = Vec::new();
-        for row in rows {
-            let s = row.s();
-            // The slack keeps rounding from putting equal scores below their own mean.
-            below += usize::from(s < overall - 1e-9);
-            negative += usize::from(s < 0.0);
-            sorted.push(s as f32);
-            neighbors.extend((votes[row.neighbor()] == 0).then_some(row.neighbor()));
-            votes[row.neighbor()] += 1;
-        }
-        let tallies = neighbors.into_iter().map(|neighbor| {
-            (
-                std::mem::take(&mut votes[neighbor]),
-                std::cmp::Reverse(neighbor),
-            )
-        });
-        let leans_toward = tallies.max().map_or((0, 0.0), |(most, neighbor)| {
-            (neighbor.0, f64::from(most) / count as f64)
-        });
-        sorted.sort_unstable_by(|a, b| b.total_cmp(a));
-        let points = count.min(CURVE_POINTS);
-        let curve = (0..points)
-            .map(|point| sorted[point * (count - 1) / (points - 1).max(1)])
-            .collect();
-        Self {
-            mean,
-            margin,
-            weak: 2 * below > count,
-            negative_share: negative as f64 / count as f64,
-            leans_toward,
-            curve,
-        }
-    }
-
-    pub fn describe(&self) -> String {
-        describe(self.mean, self.margin)
-    }
-
-    /// The score a `share` of the way from the best row to the worst.
-    pub fn quantile(&self, share: f64) -> f64 {
-        let at = (share * self.curve.len() as f64) as usize;
-        f64::from(self.curve[at.min(self.curve.len() - 1)])
-    }
+/// The row whose score is at a place in the list of scores.
+fn row_at(sample: Option<&SampledRows>, place: usize) -> usize {
+    sample.map_or(place, |sample| sample.rows[place] as usize)
 }
 
-fn describe(mean: f64, margin: f64) -> String {
-    // Rounded up, so that a margin never reads as zero.
-    if margin > 0.0 {
-        format!("≈{mean:.3} ±{:.3}", (margin * 1e3).ceil() / 1e3)
-    } else {
-        format!("{mean:.3}")
+/// For each cluster, where its rows are in a list of `count` scores.
+fn places_by_cluster(
+    partition: &Partition,
+    count: usize,
+    sample: Option<&SampledRows>,
+) -> Vec<Vec<u32>> {
+    let mut places = vec![Vec::new(); partition.k()];
+    for place in 0..count {
+        if let Some(cluster) = partition.cluster_of(row_at(sample, place)) {
+            places[cluster].push(place as u32);
+        }
     }
+    places
+}
+
+/// Each cluster's mean: exact if all its rows have a score, else an estimate.
+fn mean_scores(
+    partition: &Partition,
+    rows: &[RowScore],
+    places: &[Vec<u32>],
+    sample: Option<&SampledRows>,
+) -> Vec<MeanScore> {
+    let mut means = Vec::with_capacity(places.len());
+    for (cluster, (places, &size)) in places.iter().zip(partition.sizes()).enumerate() {
+        let scores = places.iter().map(|&place| rows[place as usize].s());
+        let mean = match sample {
+            Some(sample) if places.len() < size => {
+                let sampled = places
+                    .iter()
+                    .map(|&place| sample.rows[place as usize] as usize);
+                sample.proxy.estimate(cluster, size, sampled.zip(scores))
+            }
+            _ => MeanScore {
+                mean: scores.sum::<f64>() / places.len() as f64,
+                margin: 0.0,
+            },
+        };
+        means.push(mean);
+    }
+    means
 }

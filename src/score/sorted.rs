@@ -1,7 +1,7 @@
 //! Manhattan scores without visiting pairs.
 //!
 //! Along one sorted column, the total distance to a cluster's rows behind us grows by their
-//! count times each gap. One sweep up and one down add only positive terms, so nothing cancels.
+//! count times each gap. One walk up and one down add only positive terms, so nothing cancels.
 
 use fearless_simd::dispatch;
 use rayon::prelude::*;
@@ -12,55 +12,60 @@ use crate::geometry::Space;
 use crate::partition::Partition;
 use crate::progress::Progress;
 
-/// Clusters handled in one sweep: their totals for a row fill one cache line.
+/// Clusters handled in one walk: their totals for a row fill one cache line.
 const WIDTH: usize = 8;
+/// Rows whose totals from both directions are held at once, in the nearest cache.
 const STRETCH: usize = 256;
 
+/// The total distance from one row to each cluster of a walk.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Totals([f64; WIDTH]);
+struct ClusterTotals([f64; WIDTH]);
 
-impl Totals {
+impl ClusterTotals {
     #[inline(always)]
     fn add(&mut self, more: &[f64; WIDTH]) {
         self.0 = std::array::from_fn(|lane| self.0[lane] + more[lane]);
     }
 }
 
-/// A value, its row, and the lane of that row's cluster.
-type Entry = (f64, u32, u32);
+/// One row's place in a sorted column.
+struct Entry {
+    value: f64,
+    row: u32,
+    /// The lane of the row's cluster, or `WIDTH` if that is not in this walk.
+    lane: u32,
+}
 
+/// For each partition, the score of every row.
 pub fn score(
     space: &Space,
     partitions: &[&Partition],
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
-    let sweeps: usize = partitions
+    let walks: usize = partitions
         .iter()
         .map(|partition| partition.k().div_ceil(WIDTH))
         .sum();
-    progress.begin("Scoring", (sweeps + 1) * space.dims());
-    let sort = |dim: usize| {
-        let mut column: Vec<(f64, u32)> = space
-            .matrix()
-            .column(dim)
-            .iter()
-            .copied()
-            .zip(0..)
-            .collect();
-        column.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        progress.advance(1)?;
-        Ok(column.into_iter().map(|(_, row)| row).collect::<Vec<u32>>())
-    };
+    progress.begin("Scoring", (walks + 1) * space.dims());
     let orders = (0..space.dims())
         .into_par_iter()
-        .map(sort)
+        .map(|dim| sort_rows(space, dim, progress))
         .collect::<Result<Vec<_>>>()?;
     partitions
         .par_iter()
         .with_max_len(1)
         .map(|partition| score_one(space, partition, &orders, progress))
         .collect()
+}
+
+/// The rows in the order of one column.
+fn sort_rows(space: &Space, dim: usize, progress: &Progress) -> Result<Vec<u32>> {
+    let matrix = space.matrix();
+    let mut column: Vec<(f64, u32)> = matrix.column(dim).iter().copied().zip(0..).collect();
+    column.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    progress.advance(1)?;
+    Ok(column.into_iter().map(|(_, row)| row).collect())
 }
 
 fn score_one(
@@ -70,55 +75,60 @@ fn score_one(
     progress: &Progress,
 ) -> Result<Vec<RowScore>> {
     let mut scores = vec![RowScore::BLANK; space.len()];
-    let mut totals = vec![Totals::default(); space.len()];
+    let mut totals = vec![ClusterTotals::default(); space.len()];
     let mut column = Vec::with_capacity(space.len());
-    let (values, dims) = (space.values(), space.dims());
+    let values = space.values();
+    let dims = space.dims();
+    let labels = partition.labels();
     for first in (0..partition.k()).step_by(WIDTH) {
-        totals.fill(Totals::default());
+        totals.fill(ClusterTotals::default());
         for (dim, order) in orders.iter().enumerate() {
-            let entry = |&row: &u32| {
-                let lane = partition.labels()[row as usize]
-                    .wrapping_sub(first as u32)
-                    .min(WIDTH as u32);
-                (values[row as usize * dims + dim], row, lane)
-            };
             column.clear();
-            column.extend(order.iter().map(entry));
+            column.extend(order.iter().map(|&row| Entry {
+                value: values[row as usize * dims + dim],
+                row,
+                lane: lane_of(labels[row as usize], first),
+            }));
             dispatch!(space.level, _simd => add_column(&column, &mut totals));
             progress.advance(1)?;
         }
-        for ((score, totals), &own) in scores.iter_mut().zip(&totals).zip(partition.labels()) {
+        for ((score, totals), &own) in scores.iter_mut().zip(&totals).zip(labels) {
             for (cluster, total) in (first..partition.k()).zip(totals.0) {
-                score.offer(
-                    partition,
-                    own as usize,
-                    cluster,
-                    total / partition.sizes()[cluster] as f64,
-                );
+                let mean = total / partition.sizes()[cluster] as f64;
+                score.offer(partition, own as usize, cluster, mean);
             }
         }
     }
     Ok(scores)
 }
 
-/// What a sweep carries from row to row.
+/// A label below the walk's `first` cluster wraps round, and so joins those above its last.
+#[inline(always)]
+fn lane_of(label: u32, first: usize) -> u32 {
+    label.wrapping_sub(first as u32).min(WIDTH as u32)
+}
+
+/// What a walk along a sorted column carries from row to row.
 #[derive(Clone, Copy, Default)]
-struct Sweep {
+struct ColumnWalk {
+    /// How many rows of each cluster have been passed.
     counts: [f64; WIDTH],
     /// The total distance to each cluster's rows so far.
     behind: [f64; WIDTH],
     previous: f64,
 }
 
-impl Sweep {
+impl ColumnWalk {
+    /// Moves on to a row, and returns its total distance to the rows behind it.
     #[inline(always)]
-    fn step(&mut self, &(value, _, lane): &Entry) -> &[f64; WIDTH] {
-        // Lane `WIDTH` is for the rows of clusters outside this sweep.
+    fn step(&mut self, entry: &Entry) -> &[f64; WIDTH] {
+        // A window on this has a 1 in just the entry's lane, and none for lane `WIDTH`.
         const ONES: [f64; 2 * WIDTH] = [
             0., 0., 0., 0., 0., 0., 0., 0., 1., 0., 0., 0., 0., 0., 0., 0.,
         ];
-        let gap = (value - std::mem::replace(&mut self.previous, value)).abs();
-        let ones = &ONES[WIDTH - lane as usize..][..WIDTH];
+        let gap = (entry.value - self.previous).abs();
+        self.previous = entry.value;
+        let ones = &ONES[WIDTH - entry.lane as usize..][..WIDTH];
         for ((behind, count), one) in self.behind.iter_mut().zip(&mut self.counts).zip(ones) {
             *behind += *count * gap;
             *count += one;
@@ -130,27 +140,26 @@ impl Sweep {
 /// The way up is run twice, the second time a stretch at a time beside the way down, so that
 /// each row's totals, far apart in memory, are touched only once.
 #[inline(always)]
-fn add_column(column: &[Entry], totals: &mut [Totals]) {
-    let (mut up, mut down) = (Sweep::default(), Sweep::default());
+fn add_column(column: &[Entry], totals: &mut [ClusterTotals]) {
+    let mut up = ColumnWalk::default();
     let mut starts = Vec::new();
     for stretch in column.chunks(STRETCH) {
         starts.push(up);
-        stretch.iter().for_each(|entry| _ = up.step(entry));
+        for entry in stretch {
+            up.step(entry);
+        }
     }
-    let mut both = [Totals::default(); STRETCH];
+    let mut down = ColumnWalk::default();
+    let mut both = [ClusterTotals::default(); STRETCH];
     for (stretch, mut up) in column.chunks(STRETCH).zip(starts).rev() {
-        stretch
-            .iter()
-            .zip(&mut both)
-            .for_each(|(entry, both)| both.0 = *up.step(entry));
-        stretch
-            .iter()
-            .zip(&mut both)
-            .rev()
-            .for_each(|(entry, both)| both.add(down.step(entry)));
-        stretch
-            .iter()
-            .zip(&both)
-            .for_each(|(entry, both)| totals[entry.1 as usize].add(&both.0));
+        for (entry, both) in stretch.iter().zip(&mut both) {
+            both.0 = *up.step(entry);
+        }
+        for (entry, both) in stretch.iter().zip(&mut both).rev() {
+            both.add(down.step(entry));
+        }
+        for (entry, both) in stretch.iter().zip(&both) {
+            totals[entry.row as usize].add(&both.0);
+        }
     }
 }

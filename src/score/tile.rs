@@ -27,11 +27,10 @@ impl Sums {
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.0
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(other.0.as_flattened())
-            .for_each(|(sum, other)| *sum += other);
+        let sums = self.0.as_flattened_mut();
+        for (sum, other) in sums.iter_mut().zip(other.0.as_flattened()) {
+            *sum += other;
+        }
     }
 }
 
@@ -70,7 +69,8 @@ impl Strip {
         marks: &mut [Sums; BLOCK + 1],
         slots: &mut [Sums],
     ) {
-        let (mut low, mut high) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
+        let mut low = f64x8::splat(simd, 0.0);
+        let mut high = f64x8::splat(simd, 0.0);
         let mut from = 0;
         for (&cut, mark) in block.cuts.iter().zip(&mut marks[1..]) {
             for lanes in &mut self.0[from..usize::from(cut)] {
@@ -87,10 +87,8 @@ impl Strip {
             from = usize::from(cut);
         }
         for span in &block.spans {
-            let (from, to) = (
-                &marks[usize::from(span.from)].0,
-                &marks[usize::from(span.to)].0,
-            );
+            let from = &marks[usize::from(span.from)].0;
+            let to = &marks[usize::from(span.to)].0;
             for (half, sums) in slots[span.slot as usize].0.iter_mut().enumerate() {
                 let gained = f64x8::load_array_ref(simd, &to[half])
                     - f64x8::load_array_ref(simd, &from[half]);
@@ -107,15 +105,17 @@ impl Strip {
             let Some(target) = strip.0.as_chunks_mut::<LANES>().0.get_mut(panel) else {
                 return;
             };
+            // Transposes the square, four rows by four at a time.
             for down in (0..LANES).step_by(4) {
                 for across in (0..LANES).step_by(4) {
                     let a = f32x4::from_slice(simd, &square[down][across..across + 4]);
                     let b = f32x4::from_slice(simd, &square[down + 1][across..across + 4]);
                     let c = f32x4::from_slice(simd, &square[down + 2][across..across + 4]);
                     let d = f32x4::from_slice(simd, &square[down + 3][across..across + 4]);
-                    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-                    let ((first, second), (third, fourth)) =
-                        (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+                    let (ac_low, ac_high) = a.interleave(c);
+                    let (bd_low, bd_high) = b.interleave(d);
+                    let (first, second) = ac_low.interleave(bd_low);
+                    let (third, fourth) = ac_high.interleave(bd_high);
                     first.store_slice(&mut target[across][down..down + 4]);
                     second.store_slice(&mut target[across + 1][down..down + 4]);
                     third.store_slice(&mut target[across + 2][down..down + 4]);

@@ -1,0 +1,85 @@
+//! The accuracy guarantee of the pass in f32: which of its scores can stand.
+//!
+//! Against plain f64, every mean silhouette is within 1e-6, and each a(i) and b(i) is within
+//! 1e-5 of its own size. Arithmetic in f32 costs a small share of each distance. Rounding the
+//! rows to f32 can cost any share of it, when close rows lie far from the median, so that part
+//! is bounded for each row: by the triangle inequality, a mean distance is off by no more than
+//! the row's own rounding plus the cluster's mean rounding.
+
+use super::RowScore;
+use crate::geometry::Space;
+use crate::partition::Partition;
+
+/// How far rounding the rows may move s(i). The rest of the 1e-6 is left for the arithmetic.
+const MOST_ERROR_IN_S: f64 = 8e-7;
+/// How far it may move a(i) or b(i), as a share of that value: half of the 1e-5. This needs a
+/// limit of its own, because s(i) hardly depends on the smaller of the two when it is tiny.
+const MOST_RELATIVE_ERROR: f64 = 5e-6;
+
+/// Bounds what rounding can have done to the scores of one clustering.
+pub struct Judge<'a> {
+    space: &'a Space,
+    pub partition: &'a Partition,
+    /// The mean rounding of each cluster's rows.
+    roundings: Vec<f64>,
+    /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
+    uniform: Vec<bool>,
+    /// What raising a distance by the floor rounds away, however small the distance.
+    grid_error: f64,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(space: &'a Space, partition: &'a Partition, floor: f32) -> Self {
+        let mut roundings = vec![0.0; partition.k()];
+        let mut uniform = vec![true; partition.k()];
+        for (row, cluster) in partition.assigned() {
+            roundings[cluster] += f64::from(space.narrow.rounding[row]);
+            let first = partition.first_rows()[cluster];
+            uniform[cluster] = uniform[cluster] && space.row(row) == space.row(first);
+        }
+        for (total, &size) in roundings.iter_mut().zip(partition.sizes()) {
+            *total /= size as f64;
+        }
+        Self {
+            space,
+            partition,
+            roundings,
+            uniform,
+            grid_error: f64::from(floor * f32::EPSILON / 2.0),
+        }
+    }
+
+    /// The row's score from its mean distance to each cluster, or a blank if it could be too far off.
+    pub fn score(&self, row: usize, means: &[f64]) -> RowScore {
+        let score = RowScore::from_means(self.partition, row, |cluster| means[cluster]);
+        let Some(own) = self.partition.cluster_of(row) else {
+            return score;
+        };
+        let a = score.a().unwrap_or(0.0);
+        let b = score.b();
+        let row_error = f64::from(self.space.narrow.rounding[row]) + self.grid_error;
+        let a_error = if self.uniform[own] {
+            0.0
+        } else {
+            row_error + self.roundings[own]
+        };
+        let b_error = row_error + b - self.lowest_possible_b(own, means);
+
+        let s_is_close = a_error + b_error <= MOST_ERROR_IN_S * a.max(b);
+        let a_is_close = a_error <= MOST_RELATIVE_ERROR * a;
+        let b_is_close = b_error <= MOST_RELATIVE_ERROR * b;
+        if s_is_close && a_is_close && b_is_close {
+            score.scaled(self.space.narrow.unit)
+        } else {
+            RowScore::BLANK
+        }
+    }
+
+    /// Any other cluster could be the true neighbor, if its rows were rounded enough.
+    fn lowest_possible_b(&self, own: usize, means: &[f64]) -> f64 {
+        (0..means.len())
+            .filter(|&cluster| cluster != own)
+            .map(|cluster| means[cluster] - self.roundings[cluster])
+            .fold(f64::INFINITY, f64::min)
+    }
+}
