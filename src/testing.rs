@@ -168,3 +168,32 @@ pub fn assert_refused<T>(result: Result<T>, words: &str) {
     };
     assert!(error.to_string().contains(words), "{error} lacks {words:?}");
 }
+
+/// Cancels `work` once it has reported some progress, and checks that it fails and leaves the rest undone.
+pub fn assert_stops_midway<T: Send>(work: impl Fn(&Progress) -> Result<T> + Sync) {
+    // The work may outrun the watcher, which shows nothing either way.
+    const ATTEMPTS: usize = 100;
+    let fraction = |progress: &Progress| progress.status().map_or(0.0, |status| status.fraction);
+    // With one thread, little is under way when the cancellation comes.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
+    for _ in 0..ATTEMPTS {
+        let progress = Progress::default();
+        let (done_when_cancelled, result) = std::thread::scope(|scope| {
+            let worker = scope.spawn(|| pool.install(|| work(&progress)));
+            while fraction(&progress) == 0.0 && !worker.is_finished() {
+                std::thread::yield_now();
+            }
+            progress.cancel();
+            (fraction(&progress), worker.join().unwrap())
+        });
+        if done_when_cancelled > 0.0 && done_when_cancelled < 0.5 {
+            assert_refused(result, "stopped");
+            assert!(fraction(&progress) < 1.0, "the work ran to its end");
+            return;
+        }
+    }
+    panic!("the work was never caught in its first half");
+}

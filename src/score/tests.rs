@@ -44,6 +44,10 @@ fn exact(rows: &Array2<f64>, labellings: &[Labels], metric: Metric, level: Level
     .unwrap()
 }
 
+fn bits(score: RowScore) -> (Option<u64>, u64) {
+    (score.a().map(f64::to_bits), score.b().to_bits())
+}
+
 /// Every row and every mean, on every instruction set.
 fn assert_matches_oracle(rows: &Array2<f64>, labellings: &[Labels], metric: Metric) {
     let found: Vec<Vec<Scores>> = levels()
@@ -64,9 +68,9 @@ fn assert_matches_oracle(rows: &Array2<f64>, labellings: &[Labels], metric: Metr
                 assert_close(got.s(), s, 1e-5);
                 assert_close(got.b(), b, 1e-5 * b);
                 assert_eq!(got.a().is_none(), a.is_nan());
-                got.a()
-                    .into_iter()
-                    .for_each(|got| assert_close(got, a, 1e-5 * a));
+                if let Some(got) = got.a() {
+                    assert_close(got, a, 1e-5 * a);
+                }
             }
         }
         for scores in found.iter().map(|scores| &scores[which]) {
@@ -116,16 +120,15 @@ fn the_single_pass_matches_the_oracle_at_sizes_off_the_vector_width() {
     }
 }
 
-#[test]
-fn hard_numbers_keep_their_precision_under_every_metric() {
-    let rows = 1030;
+/// Tables that lie far from the origin, span a vast range or repeat their rows.
+fn hard_tables(rows: usize) -> [Array2<f64>; 6] {
     let base = blobs(rows, 2, 4, 3.0, 2);
     let shifted = |offset: &dyn Fn(usize) -> f64| {
         Array2::from_shape_fn(base.dim(), |(row, dim)| {
             base[[row, dim]] + offset(row) * (dim + 1) as f64
         })
     };
-    let tables = [
+    [
         shifted(&|_| 1.7e9),
         shifted(&|row| (row % 2) as f64 * 1e9),
         shifted(&|row| (row % 2) as f64 * 300.0),
@@ -134,20 +137,61 @@ fn hard_numbers_keep_their_precision_under_every_metric() {
             base[[row, dim]] * if row % 2 == 0 { 1e148 } else { 1e-148 }
         }),
         base.mapv(|value| (value / 3.0).round() * 0.1 + 0.05),
-    ];
-    for (at, table) in tables.iter().enumerate() {
-        // Far from the origin, the rounding of unit vectors is itself the larger part of a cosine distance.
-        for metric in METRICS
-            .into_iter()
-            .filter(|&metric| metric != Metric::Cosine || at == 4)
-        {
-            assert_matches_oracle(
-                table,
-                &[by(rows, |row| row % 4), by(rows, |row| row % 2)],
-                metric,
-            );
+    ]
+}
+
+#[test]
+fn hard_numbers_keep_their_precision() {
+    let rows = 1030;
+    let labellings = [by(rows, |row| row % 4), by(rows, |row| row % 2)];
+    for table in hard_tables(rows) {
+        for metric in [Metric::Euclidean, Metric::Sqeuclidean, Metric::Manhattan] {
+            assert_matches_oracle(&table, &labellings, metric);
         }
     }
+}
+
+/// How far a mean cosine distance may be from the oracle's.
+///
+/// Between nearly parallel rows, the rounding of the unit vectors is a large part of the distance.
+/// In two columns, ours are off by up to 2.5 ε and the oracle's by 1.5 ε, so a chord between two
+/// rows differs by up to 8 ε. A distance is half its chord's square.
+fn cosine_tolerance(mean: f64) -> f64 {
+    let chord_error = 8.0 * f64::EPSILON;
+    let chord = (2.0 * mean).sqrt();
+    1e-9 * mean + chord_error * (chord + chord_error / 2.0)
+}
+
+#[test]
+fn cosine_loses_no_more_on_hard_numbers_than_its_unit_vectors_do() {
+    let rows = 300;
+    let labellings = [by(rows, |row| row % 4), by(rows, |row| row % 2)];
+    for table in hard_tables(rows) {
+        for level in levels() {
+            let found = exact(&table, &labellings, Metric::Cosine, level);
+            for (scores, labels) in found.iter().zip(&labellings) {
+                for row in 0..rows {
+                    let [a, b, s] = oracle(table.view(), labels, Metric::Cosine, row);
+                    let got = scores.row(row).unwrap();
+                    assert_close(got.a().unwrap(), a, cosine_tolerance(a));
+                    assert_close(got.b(), b, cosine_tolerance(b));
+                    assert_close(
+                        got.s(),
+                        s,
+                        (cosine_tolerance(a) + cosine_tolerance(b)) / a.max(b),
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn cosine_ignores_lengths_that_span_a_vast_range() {
+    let rows = 1030;
+    let [_, _, _, _, vast_range, _] = hard_tables(rows);
+    let labellings = [by(rows, |row| row % 4), by(rows, |row| row % 2)];
+    assert_matches_oracle(&vast_range, &labellings, Metric::Cosine);
 }
 
 #[test]
@@ -186,13 +230,13 @@ fn a_lone_row_and_a_row_among_its_copies_score_zero() {
 
 #[test]
 fn scores_have_the_same_bits_whatever_shares_the_pass_and_however_it_is_split() {
-    let (matrix, rows) = (blobs(3000, 2, 5, 4.0, 3), 3000);
+    let rows = 3000;
+    let matrix = blobs(rows, 2, 5, 4.0, 3);
     let labellings = [
         by(rows, |row| row % 7),
         by(rows, |row| row % 5),
         by(rows, |row| row / 700),
     ];
-    let bits = |score: RowScore| (score.a().map(f64::to_bits), score.b().to_bits());
     let all = |scores: &Scores| {
         (0..rows)
             .map(|row| bits(scores.row(row).unwrap()))
@@ -268,7 +312,8 @@ fn intervals_cover_the_exact_value_as_often_as_they_claim() {
         };
         let grouping = group(&space, &labels);
         let truth = scorer.exact(&[&grouping]).unwrap().remove(0);
-        let (mut means, mut clusters) = (0, 0);
+        let mut means = 0;
+        let mut clusters = 0;
         for seed in 0..TRIALS {
             let estimate = scorer
                 .estimate(&[(&grouping, None)], 250, seed)
@@ -314,4 +359,79 @@ fn a_sample_takes_fifty_from_each_cluster_or_all_of_a_smaller_one() {
     assert_eq!((scored(0..3), scored(3..80)), (3, 50));
     assert_eq!(estimate.clusters[0].margin, 0.0);
     assert!(estimate.describe().starts_with('≈'));
+}
+
+#[test]
+fn a_pass_too_large_for_symmetry_gives_the_same_bits() {
+    let rows = 2100;
+    let matrix = blobs(rows, 3, 5, 4.0, 9);
+    let ks: Vec<usize> = [5].into_iter().chain(1000..1016).collect();
+    let bytes = |slots: usize| rows * slots * size_of::<f64>();
+    assert!(bytes(ks.iter().sum()) > pairwise::SYMMETRY_BYTES);
+    assert!(bytes(ks[0] + ks[1]) <= pairwise::SYMMETRY_BYTES);
+
+    let labellings: Vec<Labels> = ks.iter().map(|k| by(rows, |row| row % k)).collect();
+    let one_way = exact(&matrix, &labellings, Metric::Euclidean, Level::new());
+    let both_ways = exact(&matrix, &labellings[..2], Metric::Euclidean, Level::new());
+    for (one_way, both_ways) in one_way.iter().zip(&both_ways) {
+        for row in 0..rows {
+            assert_eq!(
+                bits(one_way.row(row).unwrap()),
+                bits(both_ways.row(row).unwrap())
+            );
+        }
+    }
+    for (scores, labels) in one_way.iter().zip(&labellings) {
+        for row in [0, 1234, rows - 1] {
+            let [_, _, s] = oracle(matrix.view(), labels, Metric::Euclidean, row);
+            assert_close(scores.row(row).unwrap().s(), s, 1e-6);
+        }
+    }
+}
+
+#[test]
+fn very_wide_rows_match_the_oracle_under_every_metric() {
+    let matrix = blobs(13, pairwise::MOST_DIMS + 3, 3, 1.0, 10);
+    for metric in METRICS {
+        assert_matches_oracle(&matrix, &[by(13, |row| row % 3)], metric);
+    }
+}
+
+#[test]
+fn many_rows_keep_their_precision_on_both_sides_of_the_widest_f32_pass() {
+    let rows = 1001;
+    let labels = by(rows, |row| row % 3);
+    let partition = Partition::from_keys(labels.iter().copied());
+    let targets = [0, 500, 1000];
+    // Only f64 can meet the second tolerance.
+    for (dims, tolerance) in [
+        (pairwise::MOST_DIMS, 1e-6),
+        (pairwise::MOST_DIMS + 1, 1e-12),
+    ] {
+        let space = Space::new(blobs(rows, dims, 3, 1.0, 11).into_shared());
+        let found =
+            pairwise::score(&space, &[&partition], Some(&targets), &Progress::default()).unwrap();
+        for (got, row) in found[0].iter().zip(targets) {
+            let [a, b, s] = oracle(space.matrix(), &labels, Metric::Euclidean, row as usize);
+            assert_close(got.a().unwrap(), a, tolerance * a);
+            assert_close(got.b(), b, tolerance * b);
+            assert_close(got.s(), s, tolerance);
+        }
+    }
+}
+
+#[test]
+fn scoring_stops_when_cancelled_midway() {
+    let rows = 20_000;
+    let mut matrix = blobs(rows, 8, 3, 3.0, 12).into_shared();
+    Preparation::default().suit(Metric::Cosine, &mut matrix);
+    let space = Space::new(matrix.clone());
+    let groupings: Vec<Grouping> = (2..=20)
+        .map(|k| group(&space, &by(rows, |row| row % k)))
+        .collect();
+    let groupings: Vec<&Grouping> = groupings.iter().collect();
+    for metric in METRICS {
+        let geometry = &*geometry::of(metric, matrix.clone());
+        testing::assert_stops_midway(|progress| Scorer { geometry, progress }.exact(&groupings));
+    }
 }

@@ -2,7 +2,7 @@ use ndarray::{Array2, Axis, array};
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{assert_close, blobs, cases, levels, normal, rng};
+use crate::testing::{assert_close, assert_stops_midway, blobs, cases, levels, normal, rng};
 
 fn run(matrix: &Array2<f64>, ks: &[usize]) -> Vec<Grouping> {
     cluster(&Space::new(matrix.to_shared()), ks, 0, &Progress::default()).unwrap()
@@ -66,9 +66,9 @@ fn every_cluster_of_a_grid_is_found_on_every_instruction_set() {
 #[test]
 fn a_small_far_cluster_is_not_lost_among_many_rows() {
     let mut matrix = blobs(30_000, 3, 2, 8.0, 2);
-    [11, 4000, 29_000]
-        .into_iter()
-        .for_each(|row| matrix[[row, 0]] += 500.0);
+    for row in [11, 4000, 29_000] {
+        matrix[[row, 0]] += 500.0;
+    }
     assert!(run(&matrix, &[3])[0].partition.sizes().contains(&3));
 }
 
@@ -103,5 +103,15 @@ fn a_k_does_not_depend_on_the_other_ks_or_the_threads() {
             pool.install(|| run(&matrix, &[3, 12, 6]))[2].partition,
             alone
         );
+    }
+}
+
+#[test]
+fn clustering_stops_when_cancelled_midway() {
+    let ks: Vec<usize> = (2..=20).collect();
+    // Without a summary, and with one.
+    for rows in [1000, 5000] {
+        let space = Space::new(blobs(rows, 4, 3, 2.0, 4).into_shared());
+        assert_stops_midway(|progress| cluster(&space, &ks, 0, progress));
     }
 }
