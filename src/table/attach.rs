@@ -1,51 +1,60 @@
 //! More columns for the same rows, from a second file.
 
 use super::column::{Column, Texts};
-use super::{Note, Table, bytes, draft, number};
-use crate::error::{Result, refuse};
+use super::contents::Table;
+use super::fault::{Fault, Result};
+use super::names::name_columns;
+use super::note::Note;
+use super::parse::parse;
+use super::{bytes, number};
 use crate::progress::Progress;
 use crate::settings::{ReadOptions, Source};
-use crate::words::count;
 
 pub fn attach(table: &mut Table, source: &Source, progress: &Progress) -> Result<()> {
-    let (name, bytes) = (source.name(), bytes::load(source, progress)?);
-    let lines = match name.to_lowercase().ends_with(".txt") {
-        true => one_text_a_line(bytes.clone(), table.rows())?,
-        false => None,
+    let file = source.name();
+    let bytes = bytes::load(source, progress)?;
+    let lines = if file.to_lowercase().ends_with(".txt") {
+        one_text_a_line(bytes.clone(), table.rows())?
+    } else {
+        None
     };
     let mut columns = match lines {
         Some(texts) => vec![Column::new(Some("text".to_owned()), Some(texts))],
         None => {
-            let other = Table::parse(bytes, &ReadOptions::default(), progress)?;
-            if other.rows() != table.rows() {
-                let has_header = other.columns.iter().all(|column| column.heading.is_some());
-                let hint = if has_header && other.rows() + 1 == table.rows() {
-                    " (its first line was taken as a header)"
-                } else {
-                    ""
-                };
-                refuse!(
-                    "it has {}{hint}, but {} has {}",
-                    count(other.rows(), "row"),
-                    table.name,
-                    count(table.rows(), "row")
-                );
+            let other = parse(bytes, &ReadOptions::default(), progress)?;
+            check_rows(table, &other)?;
+            for note in &other.notes {
+                table.notes.push(Note::InAttachment {
+                    file: file.clone(),
+                    note: Box::new(note.clone()),
+                });
             }
-            table.notes.extend(other.notes.iter().map(|note| Note {
-                text: format!("{name}: {}", note.text),
-                ..*note
-            }));
             as_texts(other)
         }
     };
-    columns.iter_mut().for_each(|column| column.attached = true);
-    table.notes.push(Note::fact(format!(
-        "{} attached from {name}",
-        count(columns.len(), "column")
-    )));
+    for column in &mut columns {
+        column.attached = true;
+    }
+    table.notes.push(Note::Attached {
+        columns: columns.len(),
+        file,
+    });
     table.columns.extend(columns);
-    draft::name_columns(&mut table.columns);
+    name_columns(&mut table.columns);
     Ok(())
+}
+
+fn check_rows(table: &Table, other: &Table) -> Result<()> {
+    if other.rows() == table.rows() {
+        return Ok(());
+    }
+    let has_header = other.columns.iter().all(|column| column.heading.is_some());
+    Err(Fault::AttachedRowsDiffer {
+        rows: other.rows(),
+        header_explains_it: has_header && other.rows() + 1 == table.rows(),
+        table: table.name.clone(),
+        table_rows: table.rows(),
+    })
 }
 
 /// Plain lines have no header and no quoting: commas and quotes in them are part of the text.
@@ -77,10 +86,9 @@ fn as_texts(table: Table) -> Vec<Column> {
     for row in 0..table.rows() {
         let mut columns = texts.iter_mut();
         table.for_each_cell(row, 0..table.columns.len(), |cell| {
-            columns
-                .next()
-                .into_iter()
-                .for_each(|texts| texts.push(cell))
+            if let Some(texts) = columns.next() {
+                texts.push(cell);
+            }
         });
     }
     // A bare column of numbers beside a matrix is most often its labels, and `col385` would be hard to guess.

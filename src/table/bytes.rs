@@ -7,12 +7,35 @@ use std::os::fd::AsFd;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::MultiGzDecoder;
 
+use super::fault::{Fault, Result};
 use super::limits;
-use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
-use crate::settings::{Example, Source};
+use crate::settings::{Example, Source, name_of};
 
-const GULP: u64 = 16 << 20;
+/// How much is read between two looks at the limits.
+pub const GULP: u64 = 16 << 20;
+/// The encoding is guessed from a stretch around the first byte that is not UTF-8, since ASCII tells nothing.
+const GUESS_LEAD_BYTES: usize = 64 << 10;
+const GUESS_BYTES: usize = 256 << 10;
+/// A binary file shows itself within this many characters.
+const SNIFFED_CHARACTERS: usize = 4096;
+/// Text may have a few stray control characters, and beyond those one in so many.
+const STRAY_CONTROLS: usize = 2;
+const CHARACTERS_PER_CONTROL: usize = 50;
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path
+                .file_name()
+                .unwrap_or(path.as_os_str())
+                .to_string_lossy()
+                .into_owned(),
+            Self::Stdin => "standard input".to_owned(),
+            Self::Example(example) => format!("{}.csv", name_of(example)),
+        }
+    }
+}
 
 pub fn load(source: &Source, progress: &Progress) -> Result<Vec<u8>> {
     match source {
@@ -29,8 +52,8 @@ pub fn load(source: &Source, progress: &Progress) -> Result<Vec<u8>> {
             progress,
         ),
         Source::File(path) => {
-            let file = File::open(path).map_err(unreadable)?;
-            let size = file.metadata().map_err(unreadable)?.len() as usize;
+            let file = File::open(path).map_err(Fault::Unreadable)?;
+            let size = file.metadata().map_err(Fault::Unreadable)?.len() as usize;
             limits::check_bytes(size)?;
             drain(file, size, |_, size| limits::check_bytes(size), progress)
         }
@@ -61,42 +84,44 @@ fn drain<R: Read>(
     progress.begin("Loading", size);
     let mut bytes = Vec::with_capacity(size + 1);
     loop {
-        match reader
+        let read = reader
             .by_ref()
             .take(GULP)
             .read_to_end(&mut bytes)
-            .map_err(unreadable)?
-        {
-            0 => return Ok(bytes),
-            read => check(&reader, bytes.len()).and(progress.advance(read))?,
+            .map_err(Fault::Unreadable)?;
+        if read == 0 {
+            return Ok(bytes);
         }
+        check(&reader, bytes.len())?;
+        progress.advance(read)?;
     }
-}
-
-fn unreadable(error: io::Error) -> Error {
-    Error::Data(format!("cannot be read: {error}"))
 }
 
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        let telling = &error.as_bytes()[error.utf8_error().valid_up_to().saturating_sub(1 << 16)..];
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&telling[..telling.len().min(1 << 18)], false);
-        detector
-            .guess(None, Utf8Detection::Deny)
-            .decode(error.as_bytes())
-            .0
-            .into_owned()
-    });
-    let start = || text.chars().take(4096);
-    if start()
-        .filter(|character| matches!(character, '\0'..='\x08'))
-        .count()
-        > 2 + start().count() / 50
-    {
-        refuse!(
-            "this is not a table that can be read: delimited text (UTF-16 needs a BOM), gzip, Parquet, .npy or .xlsx"
-        );
+    let text = match String::from_utf8(bytes) {
+        Ok(text) => text,
+        Err(error) => decode_legacy(error.as_bytes(), error.utf8_error().valid_up_to()),
+    };
+    if looks_binary(&text) {
+        return Err(Fault::UnknownFormat);
     }
     Ok(text)
+}
+
+fn decode_legacy(bytes: &[u8], first_invalid: usize) -> String {
+    let start = first_invalid.saturating_sub(GUESS_LEAD_BYTES);
+    let end = bytes.len().min(start + GUESS_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[start..end], false);
+    let (text, ..) = detector.guess(None, Utf8Detection::Deny).decode(bytes);
+    text.into_owned()
+}
+
+fn looks_binary(text: &str) -> bool {
+    let start = text.chars().take(SNIFFED_CHARACTERS);
+    let controls = start
+        .clone()
+        .filter(|character| matches!(character, '\0'..='\x08'))
+        .count();
+    controls > STRAY_CONTROLS + start.count() / CHARACTERS_PER_CONTROL
 }

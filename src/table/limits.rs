@@ -2,15 +2,14 @@
 
 use sysinfo::System;
 
-use crate::error::{Result, refuse};
-use crate::words::thousands;
+use super::fault::{Fault, Result};
 
 pub const MAX_COLUMNS: usize = 200_000;
 pub const MAX_ROWS: usize = 100_000_000;
 pub const MAX_CELL_BYTES: usize = 16 << 20;
 const MAX_BYTES: usize = 4 << 30;
 /// Real tables stay far below this; a file that inflates without end reaches about 1,000.
-const MAX_INFLATION: usize = 200;
+pub const MAX_INFLATION: usize = 200;
 /// No limit applies below this many bytes, which saves small runs from asking about memory.
 const SMALL: usize = 128 << 20;
 /// A cell is held as read, as scaled, and twice in single precision, beside its share of the results.
@@ -36,48 +35,32 @@ pub fn check_bytes(bytes: usize) -> Result<()> {
         SMALL
     };
     if bytes > most {
-        refuse!(
-            "the data is over the size limit of {} MiB (4 GiB, or a quarter of memory)",
-            thousands(most >> 20)
-        );
+        return Err(Fault::TooManyBytes { most });
     }
     Ok(())
 }
 
 pub fn check_inflation(packed: usize, inflated: usize) -> Result<()> {
     if inflated > SMALL && inflated / MAX_INFLATION > packed {
-        refuse!(
-            "the file inflates past the limit of {MAX_INFLATION} times its size; if it is a real table, unpack it first"
-        );
+        return Err(Fault::InflatesTooFar);
     }
     check_bytes(inflated)
 }
 
 pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
     if columns > MAX_COLUMNS {
-        refuse!(
-            "{} columns are over the limit of {}",
-            thousands(columns),
-            thousands(MAX_COLUMNS)
-        );
+        return Err(Fault::TooManyColumns(columns));
     }
     if rows > MAX_ROWS {
-        refuse!(
-            "{} rows are over the limit of {}",
-            thousands(rows),
-            thousands(MAX_ROWS)
-        );
+        return Err(Fault::TooManyRows(rows));
     }
     let needed = rows.saturating_mul(columns * BYTES_PER_CELL);
     if needed > SMALL && needed > memory() {
-        let (rows, columns, gib) = (
-            thousands(rows),
-            thousands(columns),
-            needed as f64 / f64::from(1 << 30),
-        );
-        refuse!(
-            "{rows} rows of {columns} columns need about {gib:.1} GiB, over the limit of this machine's memory"
-        );
+        return Err(Fault::TooLittleMemory {
+            rows,
+            columns,
+            needed,
+        });
     }
     Ok(())
 }

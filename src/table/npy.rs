@@ -5,18 +5,18 @@ use ndarray_npy::ReadableElement;
 use ndarray_npy::npy::header::Header;
 use rayon::prelude::*;
 
-use super::{Column, Draft, limits};
-use crate::error::{Error, Result, refuse};
+use super::column::Column;
+use super::draft::Draft;
+use super::fault::{Fault, Result};
+use super::format::FileFormat;
+use super::limits;
 
 pub fn read(mut bytes: &[u8]) -> Result<Draft> {
     let header = Header::from_reader(&mut bytes).map_err(damaged)?;
     let (rows, columns) = match header.shape[..] {
         [rows] => (rows, 1),
         [rows, columns] => (rows, columns),
-        _ => refuse!(
-            "the array has {} dimensions, and a table needs 1 or 2",
-            header.shape.len()
-        ),
+        _ => return Err(Fault::NpyDimensions(header.shape.len())),
     };
     limits::check_shape(rows, columns)?;
     let descriptor = header.type_descriptor.to_string();
@@ -39,10 +39,7 @@ pub fn read(mut bytes: &[u8]) -> Result<Draft> {
         "u2" => data.read(|value: u16| value.into()),
         "u1" => data.read(|value: u8| value.into()),
         "b1" => data.read(|value: bool| value.into()),
-        _ => refuse!(
-            "the array holds {}, and only numeric arrays can be read",
-            crate::words::clip(&descriptor, 60)
-        ),
+        _ => return Err(Fault::NpyNotNumeric { descriptor }),
     }?;
     let numbers = Array2::from_shape_vec((rows, columns).set_f(header.layout.is_fortran()), values)
         .map_err(damaged)?;
@@ -56,7 +53,9 @@ pub fn read(mut bytes: &[u8]) -> Result<Draft> {
         ..Column::new(None, None)
     };
     Ok(Draft::binary(
-        format!("NumPy array of {kind}"),
+        FileFormat::Npy {
+            element: kind.to_owned(),
+        },
         (0..columns).map(column).collect(),
         numbers,
     ))
@@ -71,7 +70,7 @@ struct Data<'a> {
 impl Data<'_> {
     fn read<T: ReadableElement + Send>(&self, widen: impl Fn(T) -> f64 + Sync) -> Result<Vec<f64>> {
         if self.bytes.len() != self.count * size_of::<T>() {
-            refuse!("the array is cut short or damaged: its size does not match its shape");
+            return Err(Fault::NpyCutShort);
         }
         let values = T::read_to_end_exact_vec(
             self.bytes,
@@ -91,9 +90,6 @@ impl Data<'_> {
     }
 }
 
-fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::Data(format!(
-        "the .npy file is damaged: {}",
-        crate::words::clip(&error.to_string(), 120)
-    ))
+fn damaged(error: impl std::fmt::Display) -> Fault {
+    Fault::NpyDamaged(error.to_string())
 }

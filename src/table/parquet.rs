@@ -13,14 +13,18 @@ use parquet::record::Field;
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
-use super::column::Texts;
+use super::column::{Column, Declared, Texts};
+use super::draft::Draft;
+use super::fault::{Fault, Result};
+use super::format::FileFormat;
+use super::limits;
 use super::number::EXACT_WHOLE;
-use super::{Column, Declared, Draft, limits};
-use crate::error::{Error, Result, refuse};
 use crate::progress::Progress;
-use crate::words::quoted;
 
+/// Rows decoded between two reports of progress.
 const BATCH: usize = 8192;
+/// A small dictionary can spell out to any size, so the text is measured this often as it grows.
+const ROWS_PER_SIZE_CHECK: usize = 64;
 
 pub fn read(bytes: Vec<u8>, progress: &Progress) -> Result<Draft> {
     let file = SerializedFileReader::new(Bytes::from(bytes)).map_err(damaged)?;
@@ -74,18 +78,15 @@ pub fn read(bytes: Vec<u8>, progress: &Progress) -> Result<Draft> {
                     .for_each(|(cell, value)| *cell = *value);
             }
         });
-    let numbers = Array2::from_shape_vec((rows, width), numbers)
-        .map_err(|error| Error::Data(error.to_string()))?;
+    let numbers = Array2::from_shape_vec((rows, width), numbers).map_err(Fault::Misshapen)?;
     let mut columns: Vec<Column> = decoded.into_iter().flat_map(|leaf| leaf.columns).collect();
     let declared = declared_by_pandas(&file).unwrap_or_default();
-    columns.iter_mut().for_each(|column| {
-        column.declared = column
-            .heading
-            .as_ref()
-            .and_then(|name| declared.get(name))
-            .copied()
-    });
-    Ok(Draft::binary("Parquet".to_owned(), columns, numbers))
+    for column in &mut columns {
+        if let Some(heading) = &column.heading {
+            column.declared = declared.get(heading).copied();
+        }
+    }
+    Ok(Draft::binary(FileFormat::Parquet, columns, numbers))
 }
 
 fn declared_by_pandas(file: &SerializedFileReader<Bytes>) -> Option<HashMap<String, Declared>> {
@@ -247,12 +248,14 @@ impl Leaf<'_> {
             match vector {
                 _ if vector.len() == width => numbers.extend(vector),
                 [absent] if absent.is_nan() => numbers.resize(numbers.len() + width, f64::NAN),
-                _ => refuse!(
-                    "the lists in {} differ in length: row {} has {}, not {width}",
-                    quoted(&self.name()),
-                    row + 1,
-                    vector.len()
-                ),
+                _ => {
+                    return Err(Fault::RaggedLists {
+                        column: self.name(),
+                        row: row + 1,
+                        length: vector.len(),
+                        width,
+                    });
+                }
             }
         }
         Ok(Decoded {
@@ -275,8 +278,7 @@ impl Leaf<'_> {
                     .collect::<Vec<_>>()
                     .join("; "),
             );
-            if row % 64 == 0 {
-                // A small dictionary can spell out to any size.
+            if row % ROWS_PER_SIZE_CHECK == 0 {
                 limits::check_bytes(texts.bytes())?;
             }
         }
@@ -323,17 +325,16 @@ impl Leaf<'_> {
             }
         }
         if found.starts.len() != self.rows {
-            refuse!(
-                "the Parquet file is damaged: {} does not have {} rows",
-                quoted(&self.name()),
-                self.rows
-            );
+            return Err(Fault::ParquetRowsMissing {
+                column: self.name(),
+                rows: self.rows,
+            });
         }
         found.starts.push(found.values.len());
         Ok(found)
     }
 }
 
-fn damaged(error: ParquetError) -> Error {
-    Error::Data(format!("the Parquet file is cut short or damaged: {error}"))
+fn damaged(error: ParquetError) -> Fault {
+    Fault::ParquetDamaged(error.to_string())
 }

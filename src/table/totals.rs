@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use ndarray::{Array2, s};
 
-use super::{Note, draft::Draft};
-use crate::words::{list_by, quoted};
+use super::column::Column;
+use super::draft::Draft;
+use super::note::{Note, TotalRow};
 
 const LABELS: [&str; 22] = [
     "total",
@@ -33,6 +34,25 @@ const LABELS: [&str; 22] = [
 ];
 /// The labels that speak for themselves. The rest could be names, and count only beside these or when the sums agree.
 const PLAIN_LABELS: usize = 10;
+/// A subtotal's label is short, and in one of the first few columns of text.
+const LABEL_COLUMNS: usize = 3;
+const LABEL_BYTES: usize = 80;
+/// Each sum is a pass over the rows, and this many columns settle the matter.
+const COLUMNS_SUMMED: usize = 32;
+/// A label that keeps failing to add up is an ordinary one, and each try is a pass over the rows.
+const MOST_FAILURES: usize = 8;
+/// A block of summaries (sum, mean, min and so on) is no longer than this.
+const MOST_SUMMARY_ROWS: usize = 8;
+/// A total is of at least two rows.
+const FEWEST_ROWS: usize = 2;
+/// With no label to go by, the sums of fewer rows agree too often by chance.
+const FEWEST_ROWS_UNLABELLED: usize = 4;
+/// A total may have been summed before rounding, so it may be off by this share.
+const SLACK: f64 = 2e-3;
+/// A sum that is not this many times each of its rows is chance.
+const LEAST_GROWTH: f64 = 1.2;
+/// How many of the rows that were left out a note names.
+const ROWS_NAMED: usize = 4;
 
 pub fn remove(draft: &mut Draft) {
     leave_out(draft, &subtotals(draft));
@@ -46,12 +66,14 @@ fn subtotals(draft: &Draft) -> Vec<usize> {
             .columns
             .iter()
             .filter_map(|column| column.texts.as_ref())
-            .take(3)
+            .take(LABEL_COLUMNS)
             .map(|texts| texts.get(row));
-        cells.any(|cell| cell.len() < 80 && (cell.contains("otal") || cell.contains("OTAL")))
+        cells.any(|cell| {
+            cell.len() < LABEL_BYTES && (cell.contains("otal") || cell.contains("OTAL"))
+        })
     };
-    let (mut found, mut first) = (Vec::new(), 0);
-    // A label that keeps failing to add up is an ordinary one, and each try is a pass over the rows.
+    let mut found = Vec::new();
+    let mut first = 0;
     let mut failures = 0;
     for row in (1..draft.numbers.nrows()).filter(mentions_total) {
         let values = draft.numbers.row(row);
@@ -60,7 +82,7 @@ fn subtotals(draft: &Draft) -> Vec<usize> {
                 .iter()
                 .enumerate()
                 .filter(|(_, value)| value.abs() > 0.0)
-                .take(32)
+                .take(COLUMNS_SUMMED)
         };
         let sums = present()
             .filter(|&(at, &value)| adds_up(draft, at, first..row, value))
@@ -68,7 +90,7 @@ fn subtotals(draft: &Draft) -> Vec<usize> {
         if sums > 0 && 2 * sums >= present().count() && (sums > 1 || row - first > 1) {
             found.push(row);
             first = row + 1;
-        } else if failures == 8 {
+        } else if failures == MOST_FAILURES {
             break;
         } else {
             failures += 1;
@@ -80,16 +102,16 @@ fn subtotals(draft: &Draft) -> Vec<usize> {
 fn at_the_edges(draft: &Draft) -> Vec<usize> {
     let rows = draft.numbers.nrows();
     let mut kept = 0..rows;
-    while kept.len() > 2 && rows - kept.len() <= 8 {
+    while kept.len() > FEWEST_ROWS && rows - kept.len() <= MOST_SUMMARY_ROWS {
         // A block of summary rows is taken from its inner edge, where the sums still agree.
         let labelled = |&row: &usize| {
             label(draft, row).is_some_and(|(_, text)| LABELS.contains(&text.as_str()))
         };
         let block = kept
             .clone()
-            .skip(2)
+            .skip(FEWEST_ROWS)
             .rev()
-            .take(8)
+            .take(MOST_SUMMARY_ROWS)
             .take_while(labelled)
             .last()
             .unwrap_or(kept.end - 1);
@@ -109,24 +131,18 @@ fn leave_out(draft: &mut Draft, rows: &[usize]) {
     let Some(typed) = draft.typed.as_ref().filter(|_| !rows.is_empty()) else {
         return;
     };
-    let name = |&row: &usize| {
-        let word = label(draft, row)
-            .and_then(|(at, _)| Some(quoted(draft.columns[at].texts.as_ref()?.get(row).trim())));
-        format!(
-            "line {}{}",
-            typed.line_of(row),
-            word.map_or(String::new(), |word| format!(" ({word})"))
-        )
-    };
-    let fate = if rows.len() == 1 {
-        "looks like a total and was"
-    } else {
-        "look like totals and were"
-    };
-    draft.notes.push(Note::fact(format!(
-        "{} {fate} left out",
-        list_by(rows, 4, name)
-    )));
+    let first = rows
+        .iter()
+        .take(ROWS_NAMED)
+        .map(|&row| TotalRow {
+            line: typed.line_of(row),
+            label: label_as_typed(draft, row),
+        })
+        .collect();
+    draft.notes.push(Note::TotalsLeftOut {
+        rows: rows.len(),
+        first,
+    });
 
     let kept: Vec<usize> = (0..draft.numbers.nrows())
         .filter(|row| rows.binary_search(row).is_err())
@@ -141,10 +157,17 @@ fn leave_out(draft: &mut Draft, rows: &[usize]) {
     {
         *texts = kept.iter().map(|&row| texts.get(row)).collect();
     }
-    draft.typed.iter_mut().for_each(|typed| typed.keep(&kept));
+    if let Some(typed) = &mut draft.typed {
+        typed.keep(&kept);
+    }
 }
 
-/// With some slack, since a total may have been summed before rounding.
+fn label_as_typed(draft: &Draft, row: usize) -> Option<String> {
+    let (column, _) = label(draft, row)?;
+    let texts = draft.columns[column].texts.as_ref()?;
+    Some(texts.get(row).trim().to_owned())
+}
+
 fn adds_up(draft: &Draft, column: usize, rows: Range<usize>, total: f64) -> bool {
     let sum: f64 = draft
         .numbers
@@ -152,12 +175,12 @@ fn adds_up(draft: &Draft, column: usize, rows: Range<usize>, total: f64) -> bool
         .iter()
         .filter(|value| !value.is_nan())
         .sum();
-    (sum - total).abs() <= 2e-3 * total.abs()
+    (sum - total).abs() <= SLACK * total.abs()
 }
 
 /// The row's first word, tidied, with its column.
 fn label(draft: &Draft, row: usize) -> Option<(usize, String)> {
-    let word = |(at, column): (usize, &super::Column)| {
+    let word = |(at, column): (usize, &Column)| {
         let text = column
             .texts
             .as_ref()?
@@ -170,12 +193,12 @@ fn label(draft: &Draft, row: usize) -> Option<(usize, String)> {
 
 fn is_total(draft: &Draft, row: usize, others: Range<usize>) -> bool {
     let label = label(draft, row);
-    // A sum that is no larger than a row is chance. Checking that first spares most tables the sums.
+    // Checking the size first spares most tables the sums.
     let is_large = |&(at, value): &(usize, &f64)| {
         others
             .clone()
             .map(|other| draft.numbers[[other, at]])
-            .all(|other| 1.2 * other.abs() < value.abs() || other.is_nan())
+            .all(|other| LEAST_GROWTH * other.abs() < value.abs() || other.is_nan())
     };
     let values = draft.numbers.row(row);
     let present = || {
@@ -183,7 +206,7 @@ fn is_total(draft: &Draft, row: usize, others: Range<usize>) -> bool {
             .iter()
             .enumerate()
             .filter(|(_, value)| !value.is_nan())
-            .take(32)
+            .take(COLUMNS_SUMMED)
     };
     let sums = present()
         .filter(is_large)
@@ -203,5 +226,5 @@ fn is_total(draft: &Draft, row: usize, others: Range<usize>) -> bool {
         (hinted && sums > 0)
             || (LABELS[..PLAIN_LABELS].contains(&text.as_str()) && text != "all" && unique())
     });
-    named || (others.len() >= 4 && sums >= 2 && 2 * sums >= present().count())
+    named || (others.len() >= FEWEST_ROWS_UNLABELLED && sums >= 2 && 2 * sums >= present().count())
 }

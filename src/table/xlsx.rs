@@ -5,11 +5,17 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::{Draft, Note, delimited, limits, number};
-use crate::error::{Error, Result, refuse};
+use super::bytes::GULP;
+use super::draft::Draft;
+use super::fault::{Fault, Result};
+use super::format::FileFormat;
+use super::note::Note;
+use super::{delimited, limits, number};
 use crate::progress::Progress;
 use crate::settings::{Delimiter, ReadOptions};
-use crate::words::{list, quoted};
+
+/// A cover sheet has fewer numbers than this.
+const NUMBERS_IN_A_TABLE: usize = 30;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -17,88 +23,86 @@ pub fn read(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<
     progress.begin("Reading", 0);
     check_inflation(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let sheets: Vec<_> = workbook
-        .sheets_metadata()
-        .iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
-        .cloned()
-        .collect();
-    let names = || sheets.iter().map(|sheet| &sheet.name);
-    let candidates: Vec<&String> = match &options.sheet {
-        Some(wanted) => {
-            let numbered = wanted
-                .parse::<usize>()
-                .ok()
-                .and_then(|number| names().nth(number.checked_sub(1)?));
-            let unknown = || {
-                Error::Usage(format!(
-                    "--sheet: none is named {}; there are {}",
-                    quoted(wanted),
-                    list(names().map(|name| quoted(name)), 12)
-                ))
-            };
-            vec![
-                names()
-                    .find(|name| *name == wanted)
-                    .or(numbered)
-                    .ok_or_else(unknown)?,
-            ]
+    let mut names = Vec::new();
+    let mut visible = Vec::new();
+    for sheet in workbook.sheets_metadata() {
+        if sheet.typ != SheetType::WorkSheet {
+            continue;
         }
-        None => sheets
-            .iter()
-            .filter(|sheet| sheet.visible == SheetVisible::Visible)
-            .map(|sheet| &sheet.name)
-            .collect(),
-    };
-    // A cover sheet has few numbers, so the first with a table's worth is taken, or else the one with most.
-    let mut best: Option<(&String, Sheet)> = None;
-    for name in candidates {
-        if best.as_ref().is_some_and(|(_, best)| best.numbers >= 30) {
-            break;
-        }
-        let sheet = Sheet::read(&mut workbook, name, progress)?;
-        if best
-            .as_ref()
-            .is_none_or(|(_, best)| sheet.numbers > best.numbers || best.rows.is_empty())
-        {
-            best = Some((name, sheet));
+        names.push(sheet.name.clone());
+        if sheet.visible == SheetVisible::Visible {
+            visible.push(sheet.name.clone());
         }
     }
-    let Some((name, sheet)) = best else {
-        refuse!("the workbook is empty: it has no visible sheet")
+    let candidates = match &options.sheet {
+        Some(wanted) => vec![find_sheet(&names, wanted)?],
+        None => visible,
     };
+    let (name, sheet) = best_sheet(&mut workbook, candidates, progress)?;
 
     let options = ReadOptions {
         delimiter: Some(Delimiter::Byte(b',')),
         ..options.clone()
     };
-    let mut draft =
-        delimited::read(sheet.into_csv()?, &options, progress).map_err(|error| match error {
-            Error::Data(fault) if fault.contains("past the table") => {
-                let fault = fault
-                    .rsplit_once(';')
-                    .map_or("", |(fault, _)| fault)
-                    .replacen("line", "row", 1);
-                Error::Data(format!(
-                    "in sheet {}, {fault}; clear the cells beside the table",
-                    quoted(name)
-                ))
-            }
-            other => other,
-        })?;
-    draft.format = format!("Excel sheet {}", quoted(name));
-    if sheets.len() > 1 && options.sheet.is_none() {
-        let others = list(
-            names()
-                .filter(|other| *other != name)
-                .map(|other| quoted(other)),
-            5,
-        );
-        draft.notes.push(Note::fact(format!(
-            "the workbook also has {others}; --sheet picks another"
-        )));
+    let mut draft = delimited::read(sheet.into_csv()?, &options, progress)
+        .map_err(|fault| in_sheet(&name, fault))?;
+    if names.len() > 1 && options.sheet.is_none() {
+        names.retain(|other| *other != name);
+        draft.notes.push(Note::OtherSheets(names));
     }
+    draft.format = FileFormat::Workbook { sheet: name };
     Ok(draft)
+}
+
+/// By its name, or else by its number, counting from 1.
+fn find_sheet(names: &[String], wanted: &str) -> Result<String> {
+    let named = names.iter().find(|name| *name == wanted);
+    let number = wanted.parse::<usize>().ok();
+    let numbered = number.and_then(|number| names.get(number.checked_sub(1)?));
+    named
+        .or(numbered)
+        .cloned()
+        .ok_or_else(|| Fault::UnknownSheet {
+            wanted: wanted.to_owned(),
+            known: names.to_vec(),
+        })
+}
+
+/// The first with a table's worth of numbers, or else the one with most.
+fn best_sheet(
+    workbook: &mut Workbook<'_>,
+    candidates: Vec<String>,
+    progress: &Progress,
+) -> Result<(String, Sheet)> {
+    let mut best: Option<(String, Sheet)> = None;
+    for name in candidates {
+        let sheet = Sheet::read(workbook, &name, progress)?;
+        if sheet.numbers >= NUMBERS_IN_A_TABLE {
+            return Ok((name, sheet));
+        }
+        let is_better = best
+            .as_ref()
+            .is_none_or(|(_, best)| sheet.numbers > best.numbers || best.rows.is_empty());
+        if is_better {
+            best = Some((name, sheet));
+        }
+    }
+    best.ok_or(Fault::NoVisibleSheet)
+}
+
+/// Advice about quotes and delimiters makes no sense for a sheet.
+fn in_sheet(sheet: &str, fault: Fault) -> Fault {
+    match fault {
+        Fault::ValuePastTable {
+            line, value, width, ..
+        } => Fault::ValueBesideTable {
+            sheet: sheet.to_owned(),
+            row: line,
+            value,
+            width,
+        },
+        other => other,
+    }
 }
 
 /// The sizes that an archive declares can lie, so its strings, which are loaded whole, are inflated to see.
@@ -108,7 +112,7 @@ fn check_inflation(bytes: &[u8]) -> Result<()> {
     for at in 0..archive.len() {
         let mut entry = archive.by_index(at).map_err(damaged)?;
         while let step @ 1.. =
-            io::copy(&mut entry.by_ref().take(16 << 20), &mut io::sink()).map_err(damaged)?
+            io::copy(&mut entry.by_ref().take(GULP), &mut io::sink()).map_err(damaged)?
         {
             inflated += step as usize;
             limits::check_inflation(bytes.len(), inflated)?;
@@ -127,7 +131,8 @@ struct Sheet {
 impl Sheet {
     fn read(workbook: &mut Workbook<'_>, name: &str, progress: &Progress) -> Result<Self> {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-        let (mut sheet, mut bytes) = (Self::default(), 0);
+        let mut sheet = Self::default();
+        let mut bytes = 0;
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
             let Some(text) = spell(cell.get_value()) else {
                 continue;
@@ -139,9 +144,9 @@ impl Sheet {
             bytes += text.len();
             if row >= sheet.rows.len() || column >= sheet.width {
                 sheet.width = sheet.width.max(column + 1);
-                limits::check_shape(sheet.rows.len().max(row + 1), sheet.width)
-                    .and(limits::check_bytes(bytes))
-                    .and(progress.check())?;
+                limits::check_shape(sheet.rows.len().max(row + 1), sheet.width)?;
+                limits::check_bytes(bytes)?;
+                progress.check()?;
                 sheet.rows.resize(sheet.rows.len().max(row + 1), Vec::new());
             }
             sheet.numbers += usize::from(number::read_any(&text).is_some());
@@ -190,8 +195,6 @@ fn spell(value: &DataRef<'_>) -> Option<String> {
     })
 }
 
-fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::Data(format!(
-        "this is a zip archive but not a readable .xlsx workbook: {error}"
-    ))
+fn damaged(error: impl std::fmt::Display) -> Fault {
+    Fault::WorkbookDamaged(error.to_string())
 }

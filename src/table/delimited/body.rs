@@ -10,23 +10,26 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::edges::Edges;
-use super::sample::{Kind, Record};
-use super::split::{self, Fault, Splitter, line_number};
-use crate::error::{Error, Result, refuse};
+use super::piece::{Piece, PieceReader};
 use crate::progress::Progress;
 use crate::settings::{Decimal, Delimiter};
 use crate::table::column::{Column, Texts};
-use crate::table::draft::Mark;
-use crate::table::{limits, number};
-use crate::words::{count, quoted};
+use crate::table::fault::{Fault, Result};
+use crate::table::limits;
+use crate::table::mark::Mark;
+use crate::table::note::{Note, Oddity};
+use crate::table::split::{self, Splitter, line_number};
 
-const PIECE_BYTES: usize = 1 << 18;
+/// Small enough to stay in a core's cache between its passes.
+const PIECE_BYTES: usize = 256 << 10;
+/// Texts are collected from this many pieces at a time, so that they are never all held twice over.
+const PIECES_PER_BATCH: usize = 64;
 
 pub struct Body {
     pub columns: Vec<Column>,
     pub numbers: Array2<f64>,
     pub starts: Vec<usize>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 pub fn read(
@@ -36,63 +39,33 @@ pub fn read(
     mark: Mark,
     progress: &Progress,
 ) -> Result<Body> {
-    let plain_mark = match mark {
-        Mark::Usual(Decimal::Comma) => None,
-        Mark::Given(mark) | Mark::Seen(mark) | Mark::Usual(mark) => Some(mark),
-    };
-    let reader = Reader {
+    // A comma that is only a guess is left for each column to confirm.
+    let plain_mark = (mark != Mark::Usual(Decimal::Comma)).then_some(mark.decimal());
+    let reader = PieceReader {
         text,
         delimiter,
         edges,
         plain_mark,
         progress,
     };
-    let (mut values, pieces) = match reader.read_pieces(cut(text, edges.body.clone())) {
+    let (mut values, pieces) = match read_pieces(&reader, cut(text, edges.body.clone())) {
         // A stray quote can mislead the cuts, so only a reading in one piece can blame the file.
-        Err(Error::Data(_)) => reader.read_pieces(vec![edges.body.clone()])?,
+        Err(fault) if fault.is_in_data() => read_pieces(&reader, vec![edges.body.clone()])?,
         other => other?,
     };
-
-    let width = edges.width;
-    let mut starts = Vec::with_capacity(pieces.iter().map(|piece| piece.starts.len()).sum());
-    let mut first_slot = 0;
-    for piece in &pieces {
-        if first_slot != starts.len() {
-            values.copy_within(
-                first_slot * width..(first_slot + piece.starts.len()) * width,
-                starts.len() * width,
-            );
-        }
-        starts.extend(&piece.starts);
-        first_slot += piece.slots;
-    }
-    values.truncate(starts.len() * width);
-    values.shrink_to_fit();
-
-    let untidy: Vec<bool> = (0..width)
-        .map(|column| pieces.iter().any(|piece| piece.untidy[column]))
-        .collect();
-    let heading = |column: usize| {
-        edges
-            .header
-            .as_ref()
-            .map(|header| header.names.get(column).cloned().unwrap_or_default())
-    };
-    let texts = reader
-        .collect_texts(&pieces, &untidy)?
+    let starts = close_gaps(&mut values, &pieces, edges.width);
+    let columns = columns(&reader, &pieces)?;
+    let numbers =
+        Array2::from_shape_vec((starts.len(), edges.width), values).map_err(Fault::Misshapen)?;
+    let notes = Oddity::ALL
         .into_iter()
-        .zip(&untidy);
-    let columns = texts
-        .enumerate()
-        .map(|(at, (texts, &untidy))| Column::new(heading(at), untidy.then_some(texts)))
+        .filter_map(|oddity| note_on(oddity, text, &pieces))
         .collect();
-    let numbers = Array2::from_shape_vec((starts.len(), width), values)
-        .map_err(|error| Error::Data(error.to_string()))?;
     Ok(Body {
         columns,
         numbers,
         starts,
-        notes: notes(text, &pieces),
+        notes,
     })
 }
 
@@ -106,7 +79,8 @@ fn cut(text: &str, body: Range<usize>) -> Vec<Range<usize>> {
         let mut seen = quotes(start..end);
         while seen % 2 == 1 && end < body.end {
             let next = split::next_line(text, end).min(body.end);
-            (seen, end) = (seen + quotes(end..next), next);
+            seen += quotes(end..next);
+            end = next;
         }
         pieces.push(start..end);
         start = end;
@@ -114,272 +88,134 @@ fn cut(text: &str, body: Range<usize>) -> Vec<Range<usize>> {
     pieces
 }
 
-/// Lines that are not ordinary rows.
-#[derive(Clone, Copy, PartialEq)]
-enum Oddity {
-    Blank,
-    Comment,
-    Header,
-    Short,
+/// Each piece fills its own share of one matrix, which has a row for every line.
+fn read_pieces(
+    reader: &PieceReader<'_>,
+    ranges: Vec<Range<usize>>,
+) -> Result<(Vec<f64>, Vec<Piece>)> {
+    reader.progress.begin("Reading", reader.edges.body.len());
+    let width = reader.edges.width;
+    let slots: Vec<usize> = ranges
+        .par_iter()
+        .map(|range| count_lines(&reader.text[range.clone()]))
+        .collect();
+    let all_slots = slots.iter().sum();
+    limits::check_shape(all_slots, width)?;
+
+    let mut values = vec![0.0; all_slots * width];
+    let mut shares = Vec::with_capacity(slots.len());
+    let mut rest = values.as_mut_slice();
+    for rows in slots {
+        let (share, after) = rest.split_at_mut(rows * width);
+        shares.push(share);
+        rest = after;
+    }
+    let pieces = ranges
+        .into_par_iter()
+        .zip(shares)
+        .map(|(range, share)| reader.read(range, share))
+        .collect::<Result<_>>()?;
+    Ok((values, pieces))
 }
 
-struct Piece {
-    /// The rows that were set aside for it, one for each line.
-    slots: usize,
-    starts: Vec<usize>,
-    untidy: Vec<bool>,
-    /// How many of each oddity, and where the first is.
-    oddities: [(usize, usize); 4],
+fn count_lines(text: &str) -> usize {
+    let has_open_line = !text.ends_with(['\n', '\r']);
+    split::count_line_ends(text) + usize::from(has_open_line)
 }
 
-fn notes(text: &str, pieces: &[Piece]) -> Vec<String> {
-    let kinds = [
-        (Oddity::Blank, "blank row", "skipped"),
-        (Oddity::Comment, "comment", "skipped"),
-        (Oddity::Header, "repeated header", "skipped"),
-        (Oddity::Short, "short row", "filled out with missing values"),
-    ];
-    let note = |(kind, noun, fate): (Oddity, &str, &str)| {
-        let found = || {
-            pieces
-                .iter()
-                .map(|piece| piece.oddities[kind as usize])
-                .filter(|found| found.0 > 0)
-        };
-        let line = line_number(text, found().next()?.1);
-        Some(format!(
-            "{} {fate}, from line {line}",
-            count(found().map(|found| found.0).sum(), noun)
-        ))
-    };
-    kinds.into_iter().filter_map(note).collect()
+/// Moves the rows up over the slots that were not used, and returns where each begins in the text.
+fn close_gaps(values: &mut Vec<f64>, pieces: &[Piece], width: usize) -> Vec<usize> {
+    let rows = pieces.iter().map(|piece| piece.starts.len()).sum();
+    let mut starts = Vec::with_capacity(rows);
+    let mut first_slot = 0;
+    for piece in pieces {
+        if first_slot != starts.len() {
+            let end_slot = first_slot + piece.starts.len();
+            values.copy_within(first_slot * width..end_slot * width, starts.len() * width);
+        }
+        starts.extend(&piece.starts);
+        first_slot += piece.slots;
+    }
+    values.truncate(rows * width);
+    values.shrink_to_fit();
+    starts
 }
 
-struct Reader<'a> {
-    text: &'a str,
-    delimiter: Delimiter,
-    edges: &'a Edges,
-    plain_mark: Option<Decimal>,
-    progress: &'a Progress,
+fn note_on(oddity: Oddity, text: &str, pieces: &[Piece]) -> Option<Note> {
+    let sightings = pieces.iter().map(|piece| piece.oddities[oddity as usize]);
+    let first = sightings.clone().find_map(|seen| seen.first)?;
+    Some(Note::OddLines {
+        oddity,
+        lines: sightings.map(|seen| seen.count).sum(),
+        first_line: line_number(text, first),
+    })
 }
 
-impl Reader<'_> {
-    fn read_pieces(&self, ranges: Vec<Range<usize>>) -> Result<(Vec<f64>, Vec<Piece>)> {
-        self.progress.begin("Reading", self.edges.body.len());
-        let lines = |range: &Range<usize>| {
-            let text = &self.text[range.clone()];
-            split::count_line_ends(text) + usize::from(!text.ends_with(['\n', '\r']))
-        };
-        let slots: Vec<usize> = ranges.par_iter().map(lines).collect();
-        limits::check_shape(slots.iter().sum(), self.edges.width)?;
-        let mut values = vec![0.0; slots.iter().sum::<usize>() * self.edges.width];
-        let mut rest = values.as_mut_slice();
-        let shares: Vec<_> = slots
-            .iter()
-            .filter_map(|slots| rest.split_off_mut(..slots * self.edges.width))
-            .collect();
-        let pieces = ranges
-            .into_par_iter()
-            .zip(shares)
-            .map(|(range, values)| self.read_piece(range, values));
-        let pieces = pieces.collect::<Result<_>>()?;
-        Ok((values, pieces))
+fn columns(reader: &PieceReader<'_>, pieces: &[Piece]) -> Result<Vec<Column>> {
+    let untidy: Vec<bool> = (0..reader.edges.width)
+        .map(|column| pieces.iter().any(|piece| piece.untidy[column]))
+        .collect();
+    let header = reader.edges.header.as_ref();
+    let mut columns = Vec::with_capacity(untidy.len());
+    for (at, texts) in collect_texts(reader, pieces, &untidy)?
+        .into_iter()
+        .enumerate()
+    {
+        let heading = header.map(|header| header.names.get(at).cloned().unwrap_or_default());
+        columns.push(Column::new(heading, texts));
     }
+    Ok(columns)
+}
 
-    fn read_piece(&self, range: Range<usize>, values: &mut [f64]) -> Result<Piece> {
-        let (text, width) = (&self.text[..range.end], self.edges.width);
-        let slots = values.len() / width;
-        let mut piece = Piece {
-            slots,
-            starts: Vec::with_capacity(slots),
-            untidy: vec![false; width],
-            oddities: [(0, 0); 4],
-        };
-        let mut at = range.start;
-        while at < range.end {
-            let row = &mut values[piece.starts.len() * width..][..width];
-            let (mut cells, mut has_number, mut extra) = (0, false, None);
-            let next = Splitter::new(self.delimiter).split(text, at, |cell| {
-                if cells >= width {
-                    extra = extra
-                        .take()
-                        .or_else(|| (!cell.trim().is_empty()).then(|| quoted(cell)));
-                } else if !piece.untidy[cells] {
-                    match number::plain(cell, self.plain_mark) {
-                        // Long ids keep their text, since as numbers two of them can be the same.
-                        Some(value)
-                            if value.abs() < number::EXACT_WHOLE
-                                || value.is_nan()
-                                || cell.contains(['e', 'E']) =>
-                        {
-                            row[cells] = value;
-                            has_number |= !value.is_nan();
-                        }
-                        _ => piece.untidy[cells] = true,
-                    }
-                }
-                cells += 1;
-            });
-            let oddity = self
-                .skipped(at, has_number, cells)
-                .or((cells < width).then_some(Oddity::Short));
-            if let Some(oddity) = oddity {
-                let (seen, first) = &mut piece.oddities[oddity as usize];
-                (*seen, *first) = (*seen + 1, if *seen == 0 { at } else { *first });
-            }
-            if oddity.is_some_and(|oddity| oddity != Oddity::Short) {
-                at = split::next_line(text, at);
-                continue;
-            }
-            if !has_number {
-                self.check_for_second_table(at)?;
-            }
-            let next = self.check(at, next, cells, extra)?;
-            row[cells.min(width)..].fill(f64::NAN);
-            piece.starts.push(std::mem::replace(&mut at, next));
-            if piece.starts.len().is_multiple_of(4096) {
-                self.progress.check()?;
+/// The cells of each untidy column.
+fn collect_texts(
+    reader: &PieceReader<'_>,
+    pieces: &[Piece],
+    untidy: &[bool],
+) -> Result<Vec<Option<Texts>>> {
+    let mut columns = empty_texts(untidy);
+    if !untidy.contains(&true) {
+        return Ok(columns);
+    }
+    for batch in pieces.chunks(PIECES_PER_BATCH) {
+        let parts: Vec<_> = batch
+            .par_iter()
+            .map(|piece| texts_of(reader, piece, untidy))
+            .collect::<Result<_>>()?;
+        for part in parts {
+            for (column, more) in columns.iter_mut().flatten().zip(part.iter().flatten()) {
+                column.append(more);
             }
         }
-        self.progress.advance(range.len())?;
-        Ok(piece)
     }
+    Ok(columns)
+}
 
-    /// Why the line at `at` is not a row, if it is not.
-    #[inline]
-    fn skipped(&self, at: usize, has_number: bool, cells: usize) -> Option<Oddity> {
-        let (rest, line) = (&self.text[at..], || split::line_at(self.text, at));
-        let header = self
-            .edges
-            .header
-            .as_ref()
-            .filter(|_| self.edges.width > 1 || !has_number);
-        if header.is_some_and(|header| {
-            rest.starts_with(&header.line)
-                && line() == header.line
-                && header.line.contains(char::is_alphabetic)
-        }) {
-            Some(Oddity::Header)
-        } else if rest.starts_with('#')
-            && (cells != self.edges.width || !has_number)
-            && (split::is_comment(line()) || cells == 1 && self.edges.width > 1)
-        {
-            Some(Oddity::Comment)
-        } else if has_number
-            || line().contains(char::is_alphanumeric)
-            || (self.edges.width == 1 && line() == "\"\"")
-        {
-            None
-        } else {
-            let record = Record::at(self.text, at, self.delimiter);
-            (record.is_blank()
-                && !record.is_broken
-                && record.end == split::next_line(self.text, at))
-            .then_some(Oddity::Blank)
+fn texts_of(
+    reader: &PieceReader<'_>,
+    piece: &Piece,
+    untidy: &[bool],
+) -> Result<Vec<Option<Texts>>> {
+    reader.progress.check()?;
+    let mut columns = empty_texts(untidy);
+    for &start in &piece.starts {
+        let mut unfilled = columns.iter_mut();
+        // The row was split once before, so it cannot fail now.
+        _ = Splitter::new(reader.delimiter).split(reader.text, start, |cell| {
+            if let Some(Some(texts)) = unfilled.next() {
+                texts.push(cell);
+            }
+        });
+        for texts in unfilled.flatten() {
+            texts.push("");
         }
     }
+    Ok(columns)
+}
 
-    #[inline]
-    fn check(
-        &self,
-        at: usize,
-        next: std::result::Result<usize, Fault>,
-        cells: usize,
-        extra: Option<String>,
-    ) -> Result<usize> {
-        let width = self.edges.width;
-        let fault = match (next, extra) {
-            (Err(Fault::UnclosedQuote), _) => "has a quote that never closes".to_owned(),
-            (Err(Fault::HugeCell), _) => format!(
-                "has a cell over the limit of {} MiB",
-                limits::MAX_CELL_BYTES >> 20
-            ),
-            (_, Some(extra)) => {
-                let (columns, delimiter) = (count(width, "column"), self.delimiter);
-                format!(
-                    "has a value, {extra}, past the table's {columns}; a cell with a {delimiter} in it needs quotes"
-                )
-            }
-            // Without delimiters of their own, there is no telling which cells are missing.
-            _ if cells < width
-                && matches!(
-                    self.delimiter,
-                    Delimiter::Spaces | Delimiter::Gaps | Delimiter::Tabs
-                ) =>
-            {
-                format!(
-                    "has {} for {}; write NA for a missing one",
-                    count(cells, "value"),
-                    count(width, "column")
-                )
-            }
-            (Ok(next), None) => return Ok(next),
-        };
-        Err(Error::Data(format!(
-            "line {} {fault}",
-            line_number(self.text, at)
-        )))
-    }
-
-    /// After a blank line, words where the numbers go begin another table, whose rows must not join these.
-    fn check_for_second_table(&self, at: usize) -> Result<()> {
-        if split::follows_blank(&self.text[self.edges.body.start..at]) {
-            let record = Record::at(self.text, at, self.delimiter);
-            let mut kinds = record
-                .kinds
-                .iter()
-                .zip(&self.edges.numeric)
-                .filter(|(_, numeric)| **numeric)
-                .map(|(kind, _)| *kind);
-            let is_wordy = kinds.clone().any(|kind| kind == Kind::Text)
-                && kinds.all(|kind| matches!(kind, Kind::Text | Kind::Blank));
-            if is_wordy && record.filled() > 1 {
-                let line = line_number(self.text, at);
-                refuse!(
-                    "line {line} begins a second table; remove it, or pass --skip {} to read that one",
-                    line - 1
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn collect_texts(&self, pieces: &[Piece], untidy: &[bool]) -> Result<Vec<Texts>> {
-        let blank = || untidy.iter().map(|_| Texts::default()).collect::<Vec<_>>();
-        let collect = |starts: &[usize]| {
-            self.progress.check()?;
-            let mut columns = blank();
-            for &start in starts {
-                let mut slots = columns.iter_mut().zip(untidy);
-                let mut keep = |cell: &str| {
-                    slots
-                        .next()
-                        .filter(|slot| *slot.1)
-                        .map(|slot| slot.0.push(cell))
-                };
-                _ = Splitter::new(self.delimiter).split(self.text, start, |cell| _ = keep(cell));
-                slots
-                    .filter(|slot| *slot.1)
-                    .for_each(|slot| slot.0.push(""));
-            }
-            Ok(columns)
-        };
-        let mut columns = blank();
-        if untidy.contains(&true) {
-            // In batches, so that the text is never held twice over.
-            for batch in pieces.chunks(64) {
-                for part in batch
-                    .par_iter()
-                    .map(|piece| collect(&piece.starts))
-                    .collect::<Result<Vec<_>>>()?
-                {
-                    columns
-                        .iter_mut()
-                        .zip(&part)
-                        .for_each(|(column, part)| column.append(part));
-                }
-            }
-        }
-        Ok(columns)
-    }
+fn empty_texts(untidy: &[bool]) -> Vec<Option<Texts>> {
+    untidy
+        .iter()
+        .map(|untidy| untidy.then(Texts::default))
+        .collect()
 }

@@ -1,15 +1,15 @@
 //! The delimiter and the decimal mark that give the most consistent table.
 
-use super::sample::{Kind, Record, Sample};
+use super::preview::{Kind, Preview, Record};
 use crate::settings::{Decimal, Delimiter};
-use crate::table::draft::Mark;
+use crate::table::mark::Mark;
 use crate::table::number;
 
 /// What a reading with even rows and no numbers at all is worth.
 const WORTH_OF_EVEN_ROWS: f64 = 0.25;
 
 pub fn delimiter(text: &str, start: usize) -> Delimiter {
-    let lines = Sample::new(text, start, Delimiter::Lines);
+    let lines = Preview::new(text, start, Delimiter::Lines);
     let seen = &text.as_bytes()[start..lines.records.last().map_or(start, |last| last.end)];
     let occurs = |delimiter: &Delimiter| match *delimiter {
         Delimiter::Byte(byte) => seen.contains(&byte),
@@ -28,9 +28,9 @@ pub fn delimiter(text: &str, start: usize) -> Delimiter {
         .map(|named| named.1)
         .filter(occurs)
     {
-        let sample = Sample::new(text, start, delimiter);
-        let evenness = share(sample.uncommented(), |record| {
-            sample.width > 1 && record.cells.len() == sample.width
+        let preview = Preview::new(text, start, delimiter);
+        let evenness = share(preview.uncommented(), |record| {
+            preview.width > 1 && record.cells.len() == preview.width
         });
         // Spaces also occur inside cells, so they must do clearly better than a real delimiter.
         let trust = if matches!(delimiter, Delimiter::Spaces | Delimiter::Gaps) {
@@ -38,20 +38,20 @@ pub fn delimiter(text: &str, start: usize) -> Delimiter {
         } else {
             1.0
         };
-        let worth = trust * evenness * (WORTH_OF_EVEN_ROWS + numeric_share(&sample));
+        let worth = trust * evenness * (WORTH_OF_EVEN_ROWS + numeric_share(&preview));
         let is_better = match delimiter {
             // An empty cell between two tabs is a cell, unless that leaves the rows ragged.
             Delimiter::Tabs => worth > best.worth && evenness > best.evenness,
             Delimiter::Gaps if best.delimiter == Delimiter::Spaces => {
                 evenness > best.evenness
-                    && sample.width >= best.width - usize::from(best.evenness < 0.8)
+                    && preview.width >= best.width - usize::from(best.evenness < 0.8)
             }
             _ => worth > best.worth + 1e-9,
         };
         if is_better {
             best = Reading {
                 delimiter,
-                width: sample.width,
+                width: preview.width,
                 evenness,
                 worth,
             };
@@ -80,11 +80,11 @@ fn share<'a>(
 }
 
 /// How much of the text ends up outside cells that are not numbers.
-fn numeric_share(sample: &Sample) -> f64 {
+fn numeric_share(preview: &Preview) -> f64 {
     let (mut wordy, mut all) = (0, 1);
-    for record in sample
+    for record in preview
         .uncommented()
-        .filter(|record| record.cells.len() == sample.width)
+        .filter(|record| record.cells.len() == preview.width)
     {
         all += record
             .cells
@@ -102,7 +102,7 @@ fn numeric_share(sample: &Sample) -> f64 {
 }
 
 /// Whether the lines are single numbers, with what looked like a delimiter inside them or in a title.
-fn is_one_column(lines: &Sample, delimiter: Delimiter, evenness: f64) -> bool {
+fn is_one_column(lines: &Preview, delimiter: Delimiter, evenness: f64) -> bool {
     let above = || lines.uncommented().take_while(|line| line.has_text());
     let below = lines.uncommented().skip(above().count());
     if below.clone().next().is_none() || share(below, |line| !line.has_text()) < 0.9 {
@@ -123,11 +123,11 @@ fn is_one_column(lines: &Sample, delimiter: Delimiter, evenness: f64) -> bool {
 }
 
 /// The mark that the cells from `body` on show, where they read only one way.
-pub fn mark(sample: &Sample, body: usize, given: Option<Decimal>) -> Mark {
+pub fn mark(preview: &Preview, body: usize, given: Option<Decimal>) -> Mark {
     if let Some(mark) = given {
         return Mark::Given(mark);
     }
-    let cells = sample
+    let cells = preview
         .uncommented()
         .filter(|record| record.start >= body)
         .flat_map(|record| &record.cells);
@@ -139,23 +139,7 @@ pub fn mark(sample: &Sample, body: usize, given: Option<Decimal>) -> Mark {
     match lead {
         1.. => Mark::Seen(Decimal::Point),
         ..0 => Mark::Seen(Decimal::Comma),
-        0 if sample.delimiter == Delimiter::Byte(b';') => Mark::Usual(Decimal::Comma),
+        0 if preview.delimiter == Delimiter::Byte(b';') => Mark::Usual(Decimal::Comma),
         0 => Mark::Usual(Decimal::Point),
     }
-}
-
-pub fn describe(delimiter: Delimiter, mark: Mark, has_header: bool) -> String {
-    let shape = match delimiter {
-        Delimiter::Byte(_) => format!("{delimiter}-separated text"),
-        Delimiter::Tabs => "text aligned with tabs".to_owned(),
-        Delimiter::Spaces | Delimiter::Gaps => "text aligned with spaces".to_owned(),
-        Delimiter::Lines => "one column of text".to_owned(),
-    };
-    let commas = matches!(
-        mark,
-        Mark::Given(Decimal::Comma) | Mark::Seen(Decimal::Comma)
-    );
-    shape
-        + if commas { ", decimal commas" } else { "" }
-        + if has_header { "" } else { ", no header" }
 }

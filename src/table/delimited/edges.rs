@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::sample::{Kind, Record, Sample, most_common};
+use super::preview::{Kind, Preview, Record, most_common};
 use super::shape::Shape;
-use super::split::{after_bom, line_at, line_number};
+use super::{footer, header};
 use crate::settings::ReadOptions;
-use crate::words::{count, quoted};
+use crate::table::note::{Note, Place};
+use crate::table::split::{after_bom, line_at, line_number};
 
 pub struct Edges {
     pub header: Option<Header>,
@@ -15,7 +16,7 @@ pub struct Edges {
     /// Which columns are mostly numbers in the first rows.
     pub numeric: Vec<bool>,
     pub body: Range<usize>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 pub struct Header {
@@ -24,103 +25,110 @@ pub struct Header {
 }
 
 impl Edges {
-    pub fn find(text: &str, start: usize, sample: &Sample, options: &ReadOptions) -> Self {
-        let (shape, records) = (Shape::of(sample), &sample.records);
+    pub fn find(text: &str, start: usize, preview: &Preview, options: &ReadOptions) -> Self {
+        let shape = Shape::of(preview);
+        let records = &preview.records;
         let start_of = |at: usize| records.get(at).map_or(text.len(), |record| record.start);
-        let (header, first_row) = match (options.skip, options.header) {
-            (Some(_), None) => shape
-                .find_header(text, 0)
-                .0
-                .filter(|&at| at == 0)
-                .map_or((None, 0), |_| (Some(0), 1)),
-            (Some(_), Some(has)) => (has.then_some(0), usize::from(has)),
-            (None, given) => match (shape.find_header(text, shape.last_restart()), given) {
-                ((None, first_row), Some(true)) => (Some(first_row), first_row + 1),
-                ((Some(header), _), Some(false)) => (None, header),
-                (found, _) => found,
-            },
-        };
-        let header = header.filter(|&at| at < records.len());
-        let top = match header {
-            Some(at) if at + 1 == first_row => records[at].end,
-            _ => start_of(first_row),
-        };
-        let end = shape.find_end(text, top);
+        let top = header::find_top(&shape, text, options);
+        let heading = top.header.and_then(|at| records.get(at));
 
-        let mut notes = Vec::new();
-        let mut note = |range: Range<usize>, place: &str| {
-            let mut lines = text[range.clone()]
-                .split(['\n', '\r'])
-                .filter(|line| line.contains(|it: char| it.is_alphanumeric() || it == '-'));
-            if let Some(first) = lines.next() {
-                let line = line_number(text, range.start + text[range].find(first).unwrap_or(0));
-                notes.push(format!(
-                    "{} {place} skipped, from line {line}: {}",
-                    count(1 + lines.count(), "line"),
-                    quoted(first.trim())
-                ));
-            }
+        // Blank lines right under the header belong to the body, which counts them.
+        let body_start = match heading {
+            Some(heading) if top.header.is_some_and(|at| at + 1 == top.first_row) => heading.end,
+            _ => start_of(top.first_row),
         };
-        note(
-            after_bom(text)..start_of(header.unwrap_or(first_row)).max(start),
-            "above the table",
-        );
-        note(
-            header.map_or(top, |at| records[at].end)..top,
-            "under the header",
-        );
-        note(end..text.len(), "below the table");
-        if let Some(names) = header
-            .map(|at| &records[at])
-            .filter(|names| shape.is_data(names) && options.header.is_none())
+        let body = body_start..footer::find_end(&shape, text, body_start);
+
+        let table_start = heading
+            .map_or(body.start, |heading| heading.start)
+            .max(start);
+        let mut notes = Vec::new();
+        notes.extend(skipped(
+            text,
+            after_bom(text)..table_start,
+            Place::AboveTable,
+        ));
+        if let Some(heading) = heading {
+            notes.extend(skipped(text, heading.end..body.start, Place::UnderHeader));
+        }
+        notes.extend(skipped(text, body.end..text.len(), Place::BelowTable));
+        if let Some(heading) = heading
+            && options.header.is_none()
+            && shape.is_data(heading)
         {
-            let line = line_number(text, names.start);
-            notes.push(format!(
-                "the numbers in line {line} were taken as names; --header no reads them as data"
-            ));
+            notes.push(Note::NumbersAsNames {
+                line: line_number(text, heading.start),
+            });
         }
 
-        let rows = || {
-            records
-                .iter()
-                .skip(first_row)
-                .filter(|record| !record.is_comment && record.start < end)
-        };
-        let reach = most_common(rows().map(Record::reach)).unwrap_or(0);
-        let header = header.map(|at| Header {
-            names: names(&records[at], reach, rows()),
-            line: line_at(text, records[at].start).to_owned(),
+        let rows: Vec<&Record> = records
+            .iter()
+            .skip(top.first_row)
+            .filter(|record| !record.is_comment && record.start < body.end)
+            .collect();
+        let header = heading.map(|heading| Header {
+            names: names(heading, &rows),
+            line: line_at(text, heading.start).to_owned(),
         });
-        let regular = rows().filter(|row| row.cells.len() <= sample.width);
-        let width = header.as_ref().map_or_else(
-            || regular.map(Record::reach).max().unwrap_or(0),
-            |header| header.names.len(),
-        );
+        let width = match &header {
+            Some(header) => header.names.len(),
+            None => widest_reach(&rows, preview.width),
+        };
         Self {
             header,
             width: width.max(1),
             numeric: shape.numeric,
-            body: top..end,
+            body,
             notes,
         }
     }
 }
 
-/// The header's names, for rows that mostly have `reach` cells.
-fn names<'a>(
-    header: &Record,
-    reach: usize,
-    mut rows: impl Iterator<Item = &'a Record>,
-) -> Vec<String> {
-    let mut names = header.cells[..header.reach().max(reach).min(header.cells.len())].to_vec();
-    let mut seen = HashSet::new();
-    let has_row_name = |row: &'a Record| {
-        !matches!(row.kinds[0], Kind::Number(value) if value.fract() != 0.0)
-            && seen.insert(&row.cells[0])
-    };
+/// A note on the lines in `range`, if any of them says something.
+fn skipped(text: &str, range: Range<usize>, place: Place) -> Option<Note> {
+    let stretch = &text[range.clone()];
+    let is_telling = |character: char| character.is_alphanumeric() || character == '-';
+    let mut lines = stretch
+        .split(['\n', '\r'])
+        .filter(|line| line.contains(is_telling));
+    let first = lines.next()?;
+    let first_start = range.start + stretch.find(first).unwrap_or(0);
+    Some(Note::LinesSkipped {
+        place,
+        lines: 1 + lines.count(),
+        line: line_number(text, first_start),
+        text: first.trim().to_owned(),
+    })
+}
+
+/// Rows with more cells than is usual are faulty, and do not widen the table.
+fn widest_reach(rows: &[&Record], usual_width: usize) -> usize {
+    let sound = rows.iter().filter(|row| row.cells.len() <= usual_width);
+    sound.map(|row| row.reach()).max().unwrap_or(0)
+}
+
+/// The header's names, without the blank ones at its end that have no values under them.
+fn names(header: &Record, rows: &[&Record]) -> Vec<String> {
+    let reach = most_common(rows.iter().map(|row| row.reach())).unwrap_or(0);
+    let length = header.reach().max(reach).min(header.cells.len());
+    let mut names = header.cells[..length].to_vec();
     // R writes no name above its row names.
-    if header.reach() + 1 == reach && names.len() < reach && rows.all(has_row_name) {
+    let is_one_short = header.reach() + 1 == reach && names.len() < reach;
+    if is_one_short && begin_with_row_names(rows) {
         names.insert(0, String::new());
     }
     names
+}
+
+/// Row names are all different, and none is a fraction.
+fn begin_with_row_names(rows: &[&Record]) -> bool {
+    let mut seen = HashSet::new();
+    for row in rows {
+        let is_fraction = matches!(row.kinds[0], Kind::Number(value) if value.fract() != 0.0);
+        let is_new = seen.insert(&row.cells[0]);
+        if is_fraction || !is_new {
+            return false;
+        }
+    }
+    true
 }

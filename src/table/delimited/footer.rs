@@ -1,50 +1,72 @@
-//! Notes below the table.
+//! Remarks below the table.
 
-use super::sample::{Kind, Record};
+use super::preview::{Kind, Record};
 use super::shape::{MARGIN, Shape};
-use super::split;
+use crate::table::split;
 
-impl Shape<'_> {
-    /// Where the rows end and any notes begin.
-    pub fn find_end(&self, text: &str, top: usize) -> usize {
-        let mut end = text.len();
-        for _ in 0..MARGIN {
-            let last = text[top..end].trim_end();
-            let start = top + last.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-            let line = split::line_at(text, start);
-            // An odd quote marks the tail of a cell that spans lines.
-            if start == top || line.matches('"').count() % 2 == 1 || !self.numeric.contains(&true) {
-                break;
-            }
-            let record = Record::at(text, start, self.sample.delimiter);
-            let follows_blank = split::follows_blank(&text[top..start]);
-            if record.is_broken
-                || !(record.is_comment
-                    || record.is_blank()
-                    || self.is_note(&record, line, follows_blank))
-            {
-                break;
-            }
-            end = start;
+/// A line of this many words is a sentence, not a name.
+const WORDS_IN_A_SENTENCE: usize = 4;
+
+/// Where the rows that begin at `top` end, and any remarks begin.
+pub fn find_end(shape: &Shape<'_>, text: &str, top: usize) -> usize {
+    let mut end = text.len();
+    // Among rows of words alone, a remark cannot be told from a row.
+    if !shape.has_numbers() {
+        return end;
+    }
+    for _ in 0..MARGIN {
+        let rows = text[top..end].trim_end();
+        let last_line = top + rows.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        if last_line == top || !is_footer(shape, text, top, last_line) {
+            break;
         }
-        end
+        end = last_line;
     }
+    end
+}
 
-    fn is_note(&self, record: &Record, line: &str, follows_blank: bool) -> bool {
-        let (numbers, words) = self.numbers_and_words(record);
-        let ragged = record.cells.len() != self.sample.width;
-        let odd = ragged || 2 * record.filled() <= self.filled;
-        let lead = record.cells[0].trim().to_lowercase();
-        let prose = lead.contains(": ")
-            || lead.ends_with(':')
-            || lead.starts_with(['*', '©', '('])
-            || line.split(' ').count() > 3;
-        let cites =
-            ["source", "note"].iter().any(|word| lead.starts_with(word)) && lead.contains(':');
-        (record.has_text() || record.kinds[0] == Kind::Measure)
-            && ((cites && (odd || words > 0))
-                || (odd && (words > numbers || follows_blank && numbers <= 1))
-                || (numbers == 0
-                    && (prose && (odd || words > 0) || ragged && record.filled() == 1)))
+fn is_footer(shape: &Shape<'_>, text: &str, top: usize, start: usize) -> bool {
+    let line = split::line_at(text, start);
+    // An odd quote marks the tail of a cell that spans lines.
+    if line.matches('"').count() % 2 == 1 {
+        return false;
     }
+    let mut record = Record::at(text, start, shape.preview.delimiter);
+    record.follows_blank = split::follows_blank(&text[top..start]);
+    !record.is_broken && (record.is_comment || record.is_blank() || is_remark(shape, &record, line))
+}
+
+/// A remark has words, and two signs that it is no row, since a row with gaps can show any one of them.
+fn is_remark(shape: &Shape<'_>, record: &Record, line: &str) -> bool {
+    // `4 rows` reads as a number with a unit.
+    let has_words = record.has_text() || record.kinds[0] == Kind::Measure;
+    if !has_words {
+        return false;
+    }
+    let numbers = shape.numbers_in(record);
+    let words = shape.words_in(record);
+    let lead = record.cells[0].trim().to_lowercase();
+
+    let is_ragged = record.cells.len() != shape.preview.width;
+    let is_half_empty = 2 * record.filled() <= shape.filled;
+    let is_misshapen = is_ragged || is_half_empty;
+    let is_unlike_a_row = is_misshapen || words > 0;
+
+    let is_citation = is_unlike_a_row && cites_a_source(&lead);
+    let is_sentence = is_unlike_a_row && numbers == 0 && is_prose(&lead, line);
+    let is_mostly_words = is_misshapen && words > numbers;
+    // Its one number may be a year or a count.
+    let is_set_apart = is_misshapen && record.follows_blank && numbers <= 1;
+    let is_lone_cell = is_ragged && numbers == 0 && record.filled() == 1;
+    is_citation || is_sentence || is_mostly_words || is_set_apart || is_lone_cell
+}
+
+fn cites_a_source(lead: &str) -> bool {
+    (lead.starts_with("source") || lead.starts_with("note")) && lead.contains(':')
+}
+
+fn is_prose(lead: &str, line: &str) -> bool {
+    let has_label = lead.contains(": ") || lead.ends_with(':');
+    let is_footnote = lead.starts_with(['*', '©', '(']);
+    has_label || is_footnote || line.split(' ').count() >= WORDS_IN_A_SENTENCE
 }

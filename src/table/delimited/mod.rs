@@ -1,9 +1,9 @@
 //! Delimited text, in four stages.
 //!
-//! 1. `sample` splits the first lines.
+//! 1. `preview` splits the first lines.
 //! 2. `dialect` picks the delimiter and decimal mark that make most sense of them.
 //! 3. `edges` bounds the rows, by what `header` and `footer` find that does not fit their `shape`.
-//! 4. `body` reads the rows.
+//! 4. `body` reads the rows, a `piece` at a time.
 
 mod body;
 mod dialect;
@@ -11,74 +11,70 @@ mod edges;
 mod footer;
 mod header;
 mod numbered;
-mod sample;
+mod piece;
+mod preview;
 mod shape;
-mod split;
 
-use super::{Draft, Note, limits};
-use crate::error::{Error, Result, refuse};
+use super::draft::Draft;
+use super::fault::{Fault, Result};
+use super::format::FileFormat;
+use super::mark::Mark;
+use super::typed::Typed;
+use super::{limits, split};
 use crate::progress::Progress;
-use crate::settings::{Delimiter, ReadOptions};
+use crate::settings::{Decimal, Delimiter, ReadOptions};
 use edges::Edges;
-use sample::Sample;
-use split::Splitter;
+use preview::Preview;
 
-pub fn read(mut text: String, options: &ReadOptions, progress: &Progress) -> Result<Draft> {
+pub fn read(text: String, options: &ReadOptions, progress: &Progress) -> Result<Draft> {
     let mut start = split::after_bom(&text);
     for _ in 0..options.skip.unwrap_or(0).min(text.len()) {
         start = split::next_line(&text, start);
     }
     if text[start..].trim().is_empty() {
-        refuse!(
-            "the file is empty{}",
-            if options.skip.is_some() {
-                " after --skip"
-            } else {
-                ""
-            }
-        );
+        return Err(Fault::EmptyFile {
+            after_skip: options.skip.is_some(),
+        });
     }
-    let delimiter = options
+    let mut delimiter = options
         .delimiter
         .unwrap_or_else(|| dialect::delimiter(&text, start));
-    let read_as = |delimiter| read_as(&text, start, delimiter, options, progress);
-    let (mut draft, starts, delimiter) = match read_as(delimiter) {
-        // Tabs that only line things up may first show past the sample.
-        Err(error @ Error::Data(_))
-            if delimiter == Delimiter::Byte(b'\t') && options.delimiter.is_none() =>
-        {
-            read_as(Delimiter::Tabs).map_err(|_| error)?
+    let is_guessed_tab = delimiter == Delimiter::Byte(b'\t') && options.delimiter.is_none();
+    let (mut draft, starts) = match read_as(&text, start, delimiter, options, progress) {
+        // Tabs that only line things up may first show past the preview.
+        Err(fault) if is_guessed_tab && fault.is_in_data() => {
+            delimiter = Delimiter::Tabs;
+            read_as(&text, start, delimiter, options, progress).map_err(|_| fault)?
         }
         other => other?,
     };
-    text.shrink_to_fit();
-    draft.typed = Some(Typed {
-        text,
-        starts,
-        delimiter,
-    });
+    draft.typed = Some(Typed::new(text, starts, delimiter));
     Ok(draft)
 }
 
+/// The table under one delimiter, and where each of its rows begins.
 fn read_as(
     text: &str,
     start: usize,
     delimiter: Delimiter,
     options: &ReadOptions,
     progress: &Progress,
-) -> Result<(Draft, Vec<usize>, Delimiter)> {
-    let sample = Sample::new(text, start, delimiter);
-    limits::check_shape(0, sample.width)?;
-    let edges = Edges::find(text, start, &sample, options);
-    let mark = dialect::mark(&sample, edges.body.start, options.decimal);
+) -> Result<(Draft, Vec<usize>)> {
+    let preview = Preview::new(text, start, delimiter);
+    limits::check_shape(0, preview.width)?;
+    let edges = Edges::find(text, start, &preview, options);
+    let mark = dialect::mark(&preview, edges.body.start, options.decimal);
     let body = body::read(text, delimiter, &edges, mark, progress)?;
-    let format = dialect::describe(delimiter, mark, edges.header.is_some());
-    let notes = edges
-        .notes
-        .into_iter()
-        .chain(body.notes)
-        .map(Note::fact)
-        .collect();
+    let format = FileFormat::Delimited {
+        delimiter,
+        has_decimal_commas: matches!(
+            mark,
+            Mark::Given(Decimal::Comma) | Mark::Seen(Decimal::Comma)
+        ),
+        has_header: edges.header.is_some(),
+    };
+    let mut notes = edges.notes;
+    notes.extend(body.notes);
     let draft = Draft {
         format,
         notes,
@@ -87,27 +83,5 @@ fn read_as(
         typed: None,
         mark,
     };
-    Ok((draft, body.starts, delimiter))
-}
-
-/// The file's text and where each row begins, from which any row can be split again.
-pub struct Typed {
-    text: String,
-    starts: Vec<usize>,
-    delimiter: Delimiter,
-}
-
-impl Typed {
-    pub fn split(&self, row: usize, each: impl FnMut(&str)) {
-        // The row was split once before, so it cannot fail now.
-        _ = Splitter::new(self.delimiter).split(&self.text, self.starts[row], each);
-    }
-
-    pub fn line_of(&self, row: usize) -> usize {
-        split::line_number(&self.text, self.starts[row])
-    }
-
-    pub fn keep(&mut self, rows: &[usize]) {
-        self.starts = rows.iter().map(|&row| self.starts[row]).collect();
-    }
+    Ok((draft, body.starts))
 }

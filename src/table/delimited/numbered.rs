@@ -1,6 +1,6 @@
 //! Headers made of numbers, such as years, `0 1 2` or wavelengths.
 
-use super::sample::{Kind, Record};
+use super::preview::{Kind, Record};
 
 /// How a first row's number compares with the numbers under it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -350,7 +350,7 @@ fn a_column_that_reads_two_ways_names_the_option() {
     let text = "a\tb\n1,234\t1\n2,500\t2\n";
     let read = table(text).unwrap();
     assert!(
-        read.notes[0].doubtful
+        read.notes[0].is_doubtful()
             && notes(&read)
                 .contains("`1,234` was taken as 1234; if that is wrong, pass --decimal comma")
     );

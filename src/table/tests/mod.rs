@@ -30,7 +30,7 @@ fn notes(table: &Table) -> String {
     table
         .notes
         .iter()
-        .map(|note| note.text.as_str())
+        .map(|note| note.to_string())
         .collect::<Vec<_>>()
         .join("\n")
 }

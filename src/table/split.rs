@@ -5,14 +5,9 @@ use std::cell::RefCell;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use memchr::{memchr_iter, memchr2, memchr3};
 
+use super::fault::BadCell;
+use super::limits::MAX_CELL_BYTES;
 use crate::settings::Delimiter;
-use crate::table::limits::MAX_CELL_BYTES;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fault {
-    UnclosedQuote,
-    HugeCell,
-}
 
 #[derive(Clone, Copy)]
 pub struct Splitter {
@@ -36,7 +31,7 @@ impl Splitter {
         text: &str,
         start: usize,
         mut each: impl FnMut(&str),
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, BadCell> {
         let rest = &text[start..];
         let quote = if self.delimiter == Delimiter::Gaps {
             b'\n'
@@ -53,7 +48,7 @@ impl Splitter {
                 .split([',', ';', '|', '\t'])
                 .any(|cell| cell.len() > MAX_CELL_BYTES)
         {
-            return Err(Fault::HugeCell);
+            return Err(BadCell::Huge);
         }
         match self.delimiter {
             Delimiter::Byte(delimiter) => {
@@ -84,7 +79,7 @@ impl Splitter {
         text: &str,
         start: usize,
         each: &mut dyn FnMut(&str),
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, BadCell> {
         let (byte, padding): (u8, &[char]) = match self.delimiter {
             Delimiter::Byte(byte) => (byte, &[]),
             Delimiter::Tabs => (b'\t', &['\t']),
@@ -145,7 +140,7 @@ fn parse_quoted<'a>(
     parser: &mut Reader,
     buffer: &'a mut Vec<u8>,
     tab_ends_it: bool,
-) -> Result<(usize, &'a str), Fault> {
+) -> Result<(usize, &'a str), BadCell> {
     parser.reset();
     let stop = if tab_ends_it {
         rest.lines()
@@ -163,7 +158,7 @@ fn parse_quoted<'a>(
         (read, written) = (read + more_read, written + more_written);
         match result {
             ReadFieldResult::OutputFull if written > MAX_CELL_BYTES => {
-                return Err(Fault::UnclosedQuote);
+                return Err(BadCell::UnclosedQuote);
             }
             ReadFieldResult::OutputFull => buffer.resize(2 * written + 1, 0),
             ReadFieldResult::InputEmpty | ReadFieldResult::End => break read,
@@ -178,7 +173,9 @@ fn parse_quoted<'a>(
         .filter(|inner| inner.len() == content.len() + memchr_iter(b'"', content).count());
     match (inner, str::from_utf8(content)) {
         (Some(_), Ok(content)) => Ok((length, content)),
-        _ if typed.contains(['\n', '\r']) || !typed[1..].contains('"') => Err(Fault::UnclosedQuote),
+        _ if typed.contains(['\n', '\r']) || !typed[1..].contains('"') => {
+            Err(BadCell::UnclosedQuote)
+        }
         // Such as `"Hello" she said`: the quotes are part of the text.
         _ => Ok((length, &rest[..length])),
     }

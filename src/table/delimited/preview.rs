@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::split::{self, Splitter};
 use crate::settings::Delimiter;
 use crate::table::limits::MAX_COLUMNS;
 use crate::table::number;
+use crate::table::split::{self, Splitter};
 
 const MOST_RECORDS: usize = 200;
 const ENOUGH_RECORDS: usize = 10;
@@ -19,6 +19,12 @@ pub enum Kind {
     /// A number with a unit, which in a column without units is just text.
     Measure,
     Text,
+}
+
+impl Kind {
+    pub fn is_absent(self) -> bool {
+        matches!(self, Self::Blank | Self::Missing)
+    }
 }
 
 pub struct Record {
@@ -101,7 +107,7 @@ impl Record {
     }
 }
 
-pub struct Sample {
+pub struct Preview {
     pub delimiter: Delimiter,
     /// Without the blank ones.
     pub records: Vec<Record>,
@@ -109,7 +115,7 @@ pub struct Sample {
     pub width: usize,
 }
 
-impl Sample {
+impl Preview {
     pub fn new(text: &str, start: usize, delimiter: Delimiter) -> Self {
         let (mut records, mut at, mut follows_blank) = (Vec::new(), start, false);
         let mut rows = 0;
@@ -137,6 +143,12 @@ impl Sample {
             records,
             width,
         }
+    }
+
+    /// The uncommented records that have the most common number of cells.
+    pub fn regular(&self) -> impl Iterator<Item = &Record> {
+        self.uncommented()
+            .filter(|record| record.cells.len() == self.width)
     }
 
     pub fn uncommented(&self) -> impl Iterator<Item = &Record> + Clone {
