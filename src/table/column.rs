@@ -3,6 +3,12 @@
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
+/// Enough pieces to keep every thread busy, each with enough rows to be worth its own tallies.
+const MOST_PIECES: usize = 64;
+const FEWEST_ROWS_IN_A_PIECE: usize = 64;
+/// Up to a tenth of a numeric column may be stray words.
+const NUMBERS_PER_STRAY: usize = 9;
+
 pub struct Column {
     /// Trimmed, never empty, and unique in the table.
     pub name: String,
@@ -65,7 +71,8 @@ impl Texts {
     }
 
     pub fn get(&self, row: usize) -> &str {
-        &self.text[row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]]
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start..self.ends[row]]
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
@@ -76,7 +83,9 @@ impl Texts {
 impl<S: AsRef<str>> FromIterator<S> for Texts {
     fn from_iter<I: IntoIterator<Item = S>>(cells: I) -> Self {
         let mut texts = Self::default();
-        cells.into_iter().for_each(|cell| texts.push(cell.as_ref()));
+        for cell in cells {
+            texts.push(cell.as_ref());
+        }
         texts
     }
 }
@@ -104,41 +113,46 @@ impl Tally {
 
     /// The numbers of every column, from one pass over the rows.
     pub fn of_numbers(numbers: ArrayView2<'_, f64>) -> Vec<Self> {
-        let blank = || vec![Self::EMPTY; numbers.ncols()];
-        let tally = |rows: ArrayView2<'_, f64>| {
-            let mut tallies = blank();
-            for row in rows.rows() {
-                for (tally, &value) in tallies
-                    .iter_mut()
-                    .zip(row)
-                    .filter(|(_, value)| !value.is_nan())
-                {
-                    tally.numbers += 1;
-                    tally.min = if value < tally.min { value } else { tally.min };
-                    tally.max = if value > tally.max { value } else { tally.max };
-                    tally.whole = tally.whole && value.fract() == 0.0;
-                }
-            }
-            tallies
-        };
-        let merge = |(a, b): (Self, Self)| Self {
-            numbers: a.numbers + b.numbers,
-            min: a.min.min(b.min),
-            max: a.max.max(b.max),
-            whole: a.whole && b.whole,
-            ..a
-        };
-        let pieces: Vec<_> = numbers
-            .axis_chunks_iter(Axis(0), numbers.nrows().div_ceil(64).max(64))
-            .collect();
+        let piece_rows = numbers
+            .nrows()
+            .div_ceil(MOST_PIECES)
+            .max(FEWEST_ROWS_IN_A_PIECE);
+        let pieces: Vec<_> = numbers.axis_chunks_iter(Axis(0), piece_rows).collect();
         pieces
             .into_par_iter()
-            .map(tally)
-            .reduce(blank, |a, b| a.into_iter().zip(b).map(merge).collect())
+            .map(Self::of_piece)
+            .reduce(|| vec![Self::EMPTY; numbers.ncols()], Self::merge)
+    }
+
+    fn of_piece(rows: ArrayView2<'_, f64>) -> Vec<Self> {
+        let mut tallies = vec![Self::EMPTY; rows.ncols()];
+        for row in rows.rows() {
+            for (tally, &value) in tallies.iter_mut().zip(row) {
+                if value.is_nan() {
+                    continue;
+                }
+                tally.numbers += 1;
+                tally.min = if value < tally.min { value } else { tally.min };
+                tally.max = if value > tally.max { value } else { tally.max };
+                tally.whole = tally.whole && value.fract() == 0.0;
+            }
+        }
+        tallies
+    }
+
+    fn merge(mut tallies: Vec<Self>, others: Vec<Self>) -> Vec<Self> {
+        for (tally, other) in tallies.iter_mut().zip(others) {
+            tally.numbers += other.numbers;
+            tally.min = tally.min.min(other.min);
+            tally.max = tally.max.max(other.max);
+            tally.whole &= other.whole;
+        }
+        tallies
     }
 
     /// Nine-tenths of the cells that are present are numbers or, in a short column, all but one.
     pub fn is_numeric(&self) -> bool {
-        self.numbers > self.words && (self.numbers >= 9 * self.words || self.words == 1)
+        self.numbers > self.words
+            && (self.numbers >= NUMBERS_PER_STRAY * self.words || self.words == 1)
     }
 }

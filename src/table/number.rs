@@ -37,6 +37,18 @@ const TIGHT_UNITS: [&str; 17] = [
     "°F",
 ];
 const MINUSES: [char; 4] = ['-', '−', '–', '－'];
+/// What sets thousands apart under either decimal mark: spaces of several widths, and apostrophes.
+const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+
+/// No spelling of a missing value is as long, so most words need not be compared with them.
+const MISSING_BYTES: usize = 12;
+/// A longer cell is prose, and not worth taking apart.
+const MOST_NUMBER_BYTES: usize = 64;
+/// A longer word after a number is not a unit.
+const MOST_UNIT_BYTES: usize = 8;
+/// Signs, brackets and currencies nest in either order: -$5, $-5, ($5), $(5), 5- €.
+const AFFIX_LAYERS: usize = 2;
+const DIGITS_IN_A_GROUP: usize = 3;
 
 /// Past this, whole numbers that differ can be the same f64.
 pub const EXACT_WHOLE: f64 = (1u64 << 53) as f64;
@@ -53,7 +65,7 @@ pub fn is_missing(cell: &str) -> bool {
     let spelled = |spelling: &&str| {
         cell.eq_ignore_ascii_case(spelling) || unsigned.eq_ignore_ascii_case(spelling)
     };
-    cell.len() < 12
+    cell.len() < MISSING_BYTES
         && (is_absent(cell)
             || NO_NUMBER.iter().any(spelled)
             || unsigned.eq_ignore_ascii_case("nan"))
@@ -62,10 +74,12 @@ pub fn is_missing(cell: &str) -> bool {
 /// A number as programs write it, or NaN for a missing value. With no `mark`, only whole numbers pass.
 #[inline(always)]
 pub fn plain(cell: &str, mark: Option<Decimal>) -> Option<f64> {
-    let mark_byte = mark.map_or(
-        b'0',
-        |mark| if mark == Decimal::Point { b'.' } else { b',' },
-    );
+    let mark_byte = match mark {
+        Some(Decimal::Point) => b'.',
+        Some(Decimal::Comma) => b',',
+        // A digit is never taken for the mark.
+        None => b'0',
+    };
     short_decimal(cell.as_bytes(), mark_byte).or_else(|| any_plain(cell, mark))
 }
 
@@ -82,7 +96,8 @@ fn short_decimal(cell: &[u8], mark: u8) -> Option<f64> {
     if digits.len() >= TENS.len() || !digits.last()?.is_ascii_digit() {
         return None;
     }
-    let (mut whole, mut decimals) = (0, 0);
+    let mut whole = 0;
+    let mut decimals = 0;
     for (at, &byte) in digits.iter().enumerate() {
         match byte {
             b'0'..=b'9' => whole = whole * 10 + i64::from(byte - b'0'),
@@ -90,9 +105,9 @@ fn short_decimal(cell: &[u8], mark: u8) -> Option<f64> {
             _ => return None,
         }
     }
-    Some(f64::from_bits(
-        (whole as f64 / TENS[decimals]).to_bits() | u64::from(is_negative) << 63,
-    ))
+    let size = whole as f64 / TENS[decimals];
+    let sign_bit = u64::from(is_negative) << 63;
+    Some(f64::from_bits(size.to_bits() | sign_bit))
 }
 
 fn any_plain(cell: &str, mark: Option<Decimal>) -> Option<f64> {
@@ -123,103 +138,134 @@ pub fn read(cell: &str, mark: Decimal) -> Option<Reading<'_>> {
     if let Some(value) = plain(cell, Some(mark)) {
         return (!value.is_nan()).then_some(Reading { value, unit: "" });
     }
-    if cell.len() > 64 {
+    if cell.len() > MOST_NUMBER_BYTES {
         return None;
     }
-    let (mut rest, mut minuses) = (cell.trim(), 0);
-    // Signs, brackets and currencies nest in any order: -$5, $-5, ($5), $(5), 5- €.
-    for _ in 0..2 {
-        let bracketed = rest
-            .strip_prefix('(')
-            .and_then(|inner| inner.strip_suffix(')'));
-        let signed = bracketed
-            .or(rest.strip_prefix(MINUSES))
-            .or(rest.strip_suffix(MINUSES));
-        minuses += usize::from(signed.is_some());
-        rest = signed.or(rest.strip_prefix('+')).unwrap_or(rest).trim();
-        if !rest.starts_with(char::is_numeric) || !rest.ends_with(char::is_numeric) {
-            let bare = CURRENCIES
-                .iter()
-                .find_map(|sign| rest.strip_prefix(sign).or(rest.strip_suffix(sign)));
-            rest = bare
-                .or(rest.strip_suffix(['%', '％']))
-                .unwrap_or(rest)
-                .trim();
-        }
-    }
-    if rest.is_empty() && minuses == 1 && cell.contains(['$', '€', '£', '¥']) {
-        // How accounting formats write zero.
+    let (bare, minuses) = strip_affixes(cell);
+    // Accounting formats write zero as a currency and a dash.
+    if bare.is_empty() && minuses == 1 && cell.contains(['$', '€', '£', '¥']) {
         return Some(Reading {
             value: 0.0,
             unit: "",
         });
     }
-    let digits = rest.trim_end_matches(|character: char| {
-        character.is_alphabetic() || "°/²³".contains(character)
-    });
-    let unit = &rest[digits.len()..];
-    let is_unit = unit.is_empty()
-        || TIGHT_UNITS.contains(&unit)
-        || (digits.ends_with(char::is_whitespace) && unit.len() <= 8);
-    if minuses > 1 || !is_unit {
+    let (digits, unit) = split_unit(bare)?;
+    let size = ungrouped(digits, mark)?;
+    let value = match minuses {
+        0 => size,
+        1 => -size,
+        _ => return None,
+    };
+    Some(Reading { value, unit })
+}
+
+/// The cell without its signs, currency or percent sign, and how many minuses it had.
+fn strip_affixes(cell: &str) -> (&str, usize) {
+    let mut rest = cell.trim();
+    let mut minuses = 0;
+    for _ in 0..AFFIX_LAYERS {
+        if let Some(unsigned) = strip_minus(rest) {
+            minuses += 1;
+            rest = unsigned.trim();
+        } else if let Some(unsigned) = rest.strip_prefix('+') {
+            rest = unsigned.trim();
+        }
+        if let Some(bare) = strip_symbol(rest) {
+            rest = bare.trim();
+        }
+    }
+    (rest, minuses)
+}
+
+/// Brackets are a minus too.
+fn strip_minus(text: &str) -> Option<&str> {
+    let bracketed = text
+        .strip_prefix('(')
+        .and_then(|inner| inner.strip_suffix(')'));
+    bracketed
+        .or(text.strip_prefix(MINUSES))
+        .or(text.strip_suffix(MINUSES))
+}
+
+fn strip_symbol(text: &str) -> Option<&str> {
+    // Most cells have none, and are spared the search.
+    if text.starts_with(char::is_numeric) && text.ends_with(char::is_numeric) {
         return None;
     }
-    let value = ungrouped(digits.trim_end(), mark)?;
-    Some(Reading {
-        value: if minuses == 1 { -value } else { value },
-        unit,
-    })
+    let without_currency = CURRENCIES
+        .iter()
+        .find_map(|sign| text.strip_prefix(sign).or(text.strip_suffix(sign)));
+    without_currency.or(text.strip_suffix(['%', '％']))
+}
+
+/// The digits and the unit, which may be empty; `None` if the text ends in some other word.
+fn split_unit(text: &str) -> Option<(&str, &str)> {
+    let is_in_unit = |character: char| character.is_alphabetic() || "°/²³".contains(character);
+    let digits = text.trim_end_matches(is_in_unit);
+    let unit = &text[digits.len()..];
+    let is_spaced_unit = digits.ends_with(char::is_whitespace) && unit.len() <= MOST_UNIT_BYTES;
+    let is_unit = unit.is_empty() || TIGHT_UNITS.contains(&unit) || is_spaced_unit;
+    is_unit.then(|| (digits.trim_end(), unit))
 }
 
 /// An unsigned number whose thousands may be set apart.
 fn ungrouped(text: &str, mark: Decimal) -> Option<f64> {
-    let (point, grouper) = if mark == Decimal::Point {
-        ('.', ',')
-    } else {
-        (',', '.')
+    let (point, grouper) = match mark {
+        Decimal::Point => ('.', ','),
+        Decimal::Comma => (',', '.'),
     };
-    if !text.starts_with(|first: char| first.is_numeric() || first == point) || text.ends_with(',')
-    {
+    let starts_well = text.starts_with(|first: char| first.is_numeric() || first == point);
+    if !starts_well || text.ends_with(',') {
         return None;
     }
     let mut digits = String::with_capacity(text.len());
-    let (mut groups, mut run, mut in_fraction) = (0, 0, false);
+    let mut closed_groups = 0;
+    let mut group_length = 0;
+    let mut in_fraction = false;
     for character in text.chars() {
         match character {
             '0'..='9' | '０'..='９' => {
-                digits.push(char::from(b'0' + (u32::from(character) & 0xf) as u8));
-                run += usize::from(!in_fraction);
+                // Narrow or wide, a digit's code ends in its value.
+                let digit = (u32::from(character) & 0xf) as u8;
+                digits.push(char::from(b'0' + digit));
+                group_length += usize::from(!in_fraction);
             }
             _ if character == point || character == '．' => {
                 digits.push('.');
                 in_fraction = true;
             }
-            'e' | 'E' | '+' | '-' if groups == 0 => {
+            'e' | 'E' | '+' | '-' if closed_groups == 0 => {
                 digits.push(character);
                 in_fraction = true;
             }
-            _ if !in_fraction
-                && (character == grouper || " '’\u{a0}\u{202f}\u{2009}".contains(character)) =>
-            {
-                // Indian numbers have groups of two before the last.
-                let shortest = if groups == 0 {
-                    1
-                } else if character == ',' {
-                    2
-                } else {
-                    3
-                };
-                if !(shortest..=3).contains(&run) || digits.starts_with('0') {
+            _ if !in_fraction && (character == grouper || GROUPERS.contains(&character)) => {
+                if digits.starts_with('0') || !is_group(group_length, closed_groups == 0, character)
+                {
                     return None;
                 }
-                (groups, run) = (groups + 1, 0);
+                closed_groups += 1;
+                group_length = 0;
             }
             _ => return None,
         }
     }
+    if closed_groups > 0 && group_length != DIGITS_IN_A_GROUP {
+        return None;
+    }
     fast_float2::parse(digits)
         .ok()
-        .filter(|value: &f64| value.is_finite() && (groups == 0 || run == 3))
+        .filter(|value: &f64| value.is_finite())
+}
+
+/// Whether so many digits can stand before `grouper`.
+fn is_group(length: usize, is_first: bool, grouper: char) -> bool {
+    let shortest = match grouper {
+        _ if is_first => 1,
+        // Indian numbers have groups of two before the last.
+        ',' => 2,
+        _ => DIGITS_IN_A_GROUP,
+    };
+    (shortest..=DIGITS_IN_A_GROUP).contains(&length)
 }
 
 /// The cell as a number under either decimal mark.

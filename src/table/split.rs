@@ -9,14 +9,35 @@ use super::fault::BadCell;
 use super::limits::MAX_CELL_BYTES;
 use crate::settings::Delimiter;
 
+/// Stands for the delimiter of a single column, since no UTF-8 text has this byte.
+const NO_DELIMITER: u8 = 0xff;
+/// Room for most cells. It grows for a longer one.
+const BUFFER_BYTES: usize = 256;
+
 #[derive(Clone, Copy)]
 pub struct Splitter {
     delimiter: Delimiter,
 }
 
+struct Parser {
+    delimiter: u8,
+    reader: Reader,
+    buffer: Vec<u8>,
+}
+
+impl Parser {
+    fn new(delimiter: u8) -> Self {
+        Self {
+            delimiter,
+            reader: ReaderBuilder::new().delimiter(delimiter).build(),
+            buffer: vec![0; BUFFER_BYTES],
+        }
+    }
+}
+
 thread_local! {
     /// Building a parser takes far longer than splitting a row, so the last one is kept, with its output buffer.
-    static PARSER: RefCell<Option<(u8, Reader, Vec<u8>)>> = const { RefCell::new(None) };
+    static PARSER: RefCell<Option<Parser>> = const { RefCell::new(None) };
 }
 
 impl Splitter {
@@ -33,6 +54,7 @@ impl Splitter {
         mut each: impl FnMut(&str),
     ) -> Result<usize, BadCell> {
         let rest = &text[start..];
+        // Between gaps a quote is only text, so there the search is for line ends alone.
         let quote = if self.delimiter == Delimiter::Gaps {
             b'\n'
         } else {
@@ -59,16 +81,22 @@ impl Splitter {
                 }
                 each(&line[from..]);
             }
-            Delimiter::Tabs => line
-                .split('\t')
-                .filter(|cell| !cell.is_empty())
-                .for_each(each),
-            Delimiter::Spaces => line.split_ascii_whitespace().for_each(each),
-            Delimiter::Gaps => line
-                .split("  ")
-                .map(str::trim)
-                .filter(|cell| !cell.is_empty())
-                .for_each(each),
+            Delimiter::Tabs => {
+                for cell in line.split('\t').filter(|cell| !cell.is_empty()) {
+                    each(cell);
+                }
+            }
+            Delimiter::Spaces => {
+                for cell in line.split_ascii_whitespace() {
+                    each(cell);
+                }
+            }
+            Delimiter::Gaps => {
+                let cells = line.split("  ").map(str::trim);
+                for cell in cells.filter(|cell| !cell.is_empty()) {
+                    each(cell);
+                }
+            }
             Delimiter::Lines => each(line),
         }
         Ok(past_line_end(text, start + end))
@@ -84,17 +112,11 @@ impl Splitter {
             Delimiter::Byte(byte) => (byte, &[]),
             Delimiter::Tabs => (b'\t', &['\t']),
             Delimiter::Spaces | Delimiter::Gaps => (b' ', &[' ', '\t']),
-            // No UTF-8 text has this byte.
-            Delimiter::Lines => (0xff, &[]),
+            Delimiter::Lines => (NO_DELIMITER, &[]),
         };
-        let kept = PARSER.take().filter(|kept| kept.0 == byte);
-        let (_, mut parser, mut buffer) = kept.unwrap_or_else(|| {
-            (
-                byte,
-                ReaderBuilder::new().delimiter(byte).build(),
-                vec![0; 256],
-            )
-        });
+        let tab_ends_cell = matches!(self.delimiter, Delimiter::Spaces | Delimiter::Gaps);
+        let kept = PARSER.take().filter(|kept| kept.delimiter == byte);
+        let mut parser = kept.unwrap_or_else(|| Parser::new(byte));
         let mut at = start;
         let next = loop {
             let rest = text[at..].trim_start_matches(padding);
@@ -104,24 +126,15 @@ impl Splitter {
                 rest.trim_start_matches(' ')
             };
             let (end, cell) = if unspaced.starts_with('"') {
-                let (end, cell) =
-                    parse_quoted(unspaced, &mut parser, &mut buffer, padding.len() == 2)?;
+                let (end, cell) = parse_quoted(unspaced, &mut parser, tab_ends_cell)?;
                 (text.len() - unspaced.len() + end, cell)
             } else {
-                let ends_cell = |&next: &u8| {
-                    next == byte
-                        || next == b'\n'
-                        || next == b'\r'
-                        || padding.contains(&char::from(next))
-                };
-                let length = rest
-                    .as_bytes()
-                    .iter()
-                    .position(ends_cell)
-                    .unwrap_or(rest.len());
+                let length = unquoted_length(rest, byte, padding);
                 (text.len() - rest.len() + length, &rest[..length])
             };
-            if padding.is_empty() || end > text.len() - rest.len() {
+            // Padding at the end of a line is not one more cell.
+            let is_empty = end == text.len() - rest.len();
+            if padding.is_empty() || !is_empty {
                 each(cell);
             }
             match text.as_bytes().get(end) {
@@ -129,19 +142,27 @@ impl Splitter {
                 Some(_) => at = end + 1,
             }
         };
-        PARSER.set(Some((byte, parser, buffer)));
+        PARSER.set(Some(parser));
         Ok(next)
     }
+}
+
+#[inline]
+fn unquoted_length(rest: &str, delimiter: u8, padding: &[char]) -> usize {
+    let ends_cell = |byte: u8| {
+        byte == delimiter || matches!(byte, b'\n' | b'\r') || padding.contains(&char::from(byte))
+    };
+    rest.bytes().position(ends_cell).unwrap_or(rest.len())
 }
 
 /// The length as typed, and the content, of the quoted cell that `rest` begins with.
 fn parse_quoted<'a>(
     rest: &'a str,
-    parser: &mut Reader,
-    buffer: &'a mut Vec<u8>,
+    parser: &'a mut Parser,
     tab_ends_it: bool,
 ) -> Result<(usize, &'a str), BadCell> {
-    parser.reset();
+    let Parser { reader, buffer, .. } = parser;
+    reader.reset();
     let stop = if tab_ends_it {
         rest.lines()
             .next()
@@ -151,11 +172,13 @@ fn parse_quoted<'a>(
         None
     };
     let input = &rest.as_bytes()[..stop.unwrap_or(rest.len())];
-    let (mut read, mut written) = (0, 0);
+    let mut read = 0;
+    let mut written = 0;
     let length = loop {
         let (result, more_read, more_written) =
-            parser.read_field(&input[read..], &mut buffer[written..]);
-        (read, written) = (read + more_read, written + more_written);
+            reader.read_field(&input[read..], &mut buffer[written..]);
+        read += more_read;
+        written += more_written;
         match result {
             ReadFieldResult::OutputFull if written > MAX_CELL_BYTES => {
                 return Err(BadCell::UnclosedQuote);
@@ -186,13 +209,8 @@ pub fn after_bom(text: &str) -> usize {
 }
 
 fn past_line_end(text: &str, end: usize) -> usize {
-    text.len().min(
-        end + if text.as_bytes()[end..].starts_with(b"\r\n") {
-            2
-        } else {
-            1
-        },
-    )
+    let is_crlf = text.as_bytes()[end..].starts_with(b"\r\n");
+    text.len().min(end + 1 + usize::from(is_crlf))
 }
 
 /// The line at `start`, without its end.

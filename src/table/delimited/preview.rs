@@ -7,9 +7,15 @@ use crate::table::limits::MAX_COLUMNS;
 use crate::table::number;
 use crate::table::split::{self, Splitter};
 
+/// Enough rows to outnumber any titles above them.
 const MOST_RECORDS: usize = 200;
+/// Wide rows are slow to look at under every delimiter, so it stops once it has both of these.
 const ENOUGH_RECORDS: usize = 10;
 const ENOUGH_BYTES: usize = 64 << 10;
+/// Comments do not count as rows, up to this many: a file may be nothing else.
+const MOST_FREE_COMMENTS: usize = 50 * MOST_RECORDS;
+/// A shorter row of dashes may be a missing value.
+const SHORTEST_RULE: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -22,6 +28,16 @@ pub enum Kind {
 }
 
 impl Kind {
+    fn of(cell: &str) -> Self {
+        match number::read_any(cell) {
+            Some(reading) if reading.unit.is_empty() => Self::Number(reading.value),
+            Some(_) => Self::Measure,
+            None if cell.trim().is_empty() => Self::Blank,
+            None if number::is_missing(cell) => Self::Missing,
+            None => Self::Text,
+        }
+    }
+
     pub fn is_absent(self) -> bool {
         matches!(self, Self::Blank | Self::Missing)
     }
@@ -43,35 +59,29 @@ impl Record {
     pub fn at(text: &str, start: usize, delimiter: Delimiter) -> Self {
         let line = split::line_at(text, start);
         let is_comment = split::is_comment(line);
-        let skipped = if is_comment && !line.starts_with("# of ") {
-            line.len() - line.trim_start_matches(['#', ' ']).len()
-        } else {
-            0
-        };
         let mut cells = Vec::new();
-        let keep = |cell: &str| cells.extend((cells.len() <= MAX_COLUMNS).then(|| cell.to_owned()));
-        let within = if is_comment {
-            &text[..start + line.len()]
+        // One cell over the limit is enough to refuse the table by.
+        let keep = |cell: &str| {
+            if cells.len() <= MAX_COLUMNS {
+                cells.push(cell.to_owned());
+            }
+        };
+        let splitter = Splitter::new(delimiter);
+        let mut end = split::next_line(text, start);
+        let mut is_broken = false;
+        if is_comment {
+            // A comment ends with its line, whatever quotes it has.
+            _ = splitter.split(without_marker(line), 0, keep);
         } else {
-            text
-        };
-        let end = Splitter::new(delimiter)
-            .split(within, start + skipped, keep)
-            .ok()
-            .filter(|_| !is_comment);
-        let kind = |cell: &String| match number::read_any(cell) {
-            Some(reading) if reading.unit.is_empty() => Kind::Number(reading.value),
-            Some(_) => Kind::Measure,
-            None if cell.trim().is_empty() => Kind::Blank,
-            None if number::is_missing(cell) => Kind::Missing,
-            None => Kind::Text,
-        };
-        let is_broken = end.is_none() && !is_comment;
-        let end = end.unwrap_or_else(|| split::next_line(text, start));
+            match splitter.split(text, start, keep) {
+                Ok(next) => end = next,
+                Err(_) => is_broken = true,
+            }
+        }
         Self {
             start,
             end,
-            kinds: cells.iter().map(kind).collect(),
+            kinds: cells.iter().map(|cell| Kind::of(cell)).collect(),
             cells,
             is_comment,
             follows_blank: false,
@@ -103,7 +113,19 @@ impl Record {
         let is_rule = |cell: &String| cell.chars().all(|character| "-=_:+* ".contains(character));
         self.filled() == 0
             || (self.cells.iter().all(is_rule)
-                && self.cells.iter().any(|cell| cell.trim().len() > 2))
+                && self
+                    .cells
+                    .iter()
+                    .any(|cell| cell.trim().len() >= SHORTEST_RULE))
+    }
+}
+
+/// In `# of rooms`, the sign is part of a name.
+fn without_marker(comment: &str) -> &str {
+    if comment.starts_with("# of ") {
+        comment
+    } else {
+        comment.trim_start_matches(['#', ' '])
     }
 }
 
@@ -117,21 +139,23 @@ pub struct Preview {
 
 impl Preview {
     pub fn new(text: &str, start: usize, delimiter: Delimiter) -> Self {
-        let (mut records, mut at, mut follows_blank) = (Vec::new(), start, false);
+        let mut records = Vec::new();
+        let mut at = start;
+        let mut follows_blank = false;
         let mut rows = 0;
-        while at < text.len()
-            && rows < MOST_RECORDS
-            && (rows < ENOUGH_RECORDS || at - start < ENOUGH_BYTES)
-        {
-            let record = Record {
-                follows_blank,
-                ..Record::at(text, at, delimiter)
-            };
-            (at, follows_blank) = (record.end, record.is_blank());
-            if !follows_blank {
-                rows += usize::from(!record.is_comment || records.len() > 50 * MOST_RECORDS);
-                records.push(record);
+        while at < text.len() && !is_enough(rows, at - start) {
+            let mut record = Record::at(text, at, delimiter);
+            at = record.end;
+            if record.is_blank() {
+                follows_blank = true;
+                continue;
             }
+            record.follows_blank = follows_blank;
+            follows_blank = false;
+            if !record.is_comment || records.len() > MOST_FREE_COMMENTS {
+                rows += 1;
+            }
+            records.push(record);
         }
         let widths = records
             .iter()
@@ -156,10 +180,16 @@ impl Preview {
     }
 }
 
+fn is_enough(rows: usize, bytes: usize) -> bool {
+    rows >= MOST_RECORDS || (rows >= ENOUGH_RECORDS && bytes >= ENOUGH_BYTES)
+}
+
 /// The larger wins a tie.
 pub fn most_common(values: impl Iterator<Item = usize>) -> Option<usize> {
     let mut counts = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
+    for value in values {
+        *counts.entry(value).or_insert(0) += 1;
+    }
     counts
         .into_iter()
         .max_by_key(|&(_, count)| count)

@@ -207,6 +207,22 @@ fn a_workbook_gives_its_table_without_cover_title_or_total() {
     assert_refused(sheet("Sums"), "there are `Cover` and `Data`");
 }
 
+#[test]
+fn a_cell_beside_a_sheets_table_is_refused_by_row() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    let sheet = book.add_worksheet().set_name("Data").unwrap();
+    sheet.write_row(0, 0, ["x", "y"]).unwrap();
+    sheet
+        .write_column_matrix(1, 0, [[1, 2, 4, 7], [5, 3, 8, 2]])
+        .unwrap();
+    sheet.write(2, 2, "see; line 9").unwrap();
+    let error = table(book.save_to_buffer().unwrap()).err().unwrap();
+    assert_eq!(
+        error.to_string(),
+        "in sheet `Data`, row 3 has a value, `see; line 9`, past the table's 2 columns; clear the cells beside the table"
+    );
+}
+
 fn attached(name: &str, content: impl AsRef<[u8]>) -> Result<Table> {
     let folder = tempfile::tempdir().unwrap();
     let (matrix, other) = (folder.path().join("m.npy"), folder.path().join(name));
