@@ -33,6 +33,7 @@ pub use self::bytes::stdin_metadata;
 pub use column::{Column, Declared};
 pub use contents::Table;
 pub use limits::MAX_ROWS;
+pub use note::Note;
 
 #[cfg(test)]
 mod tests;
