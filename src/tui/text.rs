@@ -28,3 +28,8 @@ pub fn tail(text: &str, width: usize) -> String {
     }
     rest.as_str().to_owned()
 }
+
+/// `0.45` as `.45` and `-0.2` as `-.2`, where a cell counts.
+pub fn without_leading_zero(number: &str) -> String {
+    number.replacen("0.", ".", 1)
+}

@@ -2,12 +2,14 @@
 //! the terminal as a control character.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
-use ratatui::style::Style;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
 use ratatui::widgets::{Block, BorderType, Widget};
 use unicode_width::UnicodeWidthStr;
 
+use crate::analysis::Clustering;
 use crate::report::facts::Grid;
+use crate::tui::layout::{inside_border, text_width};
 use crate::tui::theme::Theme;
 use crate::words::{clip, visible};
 
@@ -54,7 +56,8 @@ impl<'a> Canvas<'a> {
             return x;
         }
         let room = self.width() - x;
-        let (left, top) = (self.area.x + x as u16, self.area.y + y as u16);
+        let left = self.area.x + x as u16;
+        let top = self.area.y + y as u16;
         let end = self
             .buffer
             .set_stringn(
@@ -69,12 +72,8 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn put_right(&mut self, y: usize, text: &str, style: Style) {
-        self.put(
-            self.width().saturating_sub(visible(text).width()),
-            y,
-            text,
-            style,
-        );
+        let x = self.width().saturating_sub(visible(text).width());
+        self.put(x, y, text, style);
     }
 
     /// Writes a grid from the top line and column `x`, with its headings in bold.
@@ -93,21 +92,18 @@ impl<'a> Canvas<'a> {
                 height: 1,
                 ..self.area
             };
-            self.buffer.set_style(
-                line,
-                if focused {
-                    CURSOR.fg(ratatui::style::Color::Reset)
-                } else {
-                    BOLD
-                },
-            );
+            let style = if focused {
+                CURSOR.fg(Color::Reset)
+            } else {
+                BOLD
+            };
+            self.buffer.set_style(line, style);
         }
     }
 
     /// A bar of `share` of the `height` lines that end at line `bottom`. Any share above 0 shows.
     pub fn bar(&mut self, x: usize, bottom: usize, height: usize, share: f64, style: Style) {
-        let eighths =
-            ((share * 8.0 * height as f64).round() as usize).max(usize::from(share > 0.0));
+        let eighths = eighths(share, height).max(usize::from(share > 0.0));
         for step in 0..eighths.div_ceil(8).min(height).min(bottom + 1) {
             self.put(x, bottom - step, RISING[(eighths - 8 * step).min(8)], style);
         }
@@ -124,37 +120,39 @@ impl<'a> Canvas<'a> {
             .border_type(BorderType::Rounded)
             .border_style(edge)
             .render(self.area, self.buffer);
-        let room = self.width().saturating_sub(4);
+        let room = text_width(self.area);
         if !remark.is_empty() {
-            self.put(
-                1,
-                self.height().saturating_sub(1),
-                &format!(" {} ", clip(remark, room)),
-                PLAIN,
-            );
+            let bottom = self.height().saturating_sub(1);
+            self.put(1, bottom, &format!(" {} ", clip(remark, room)), PLAIN);
         }
-        self.put(
-            1,
-            0,
-            &format!(" {} ", clip(title, room)),
-            if focused {
-                edge.bold().reversed()
-            } else {
-                BOLD
-            },
-        );
-        self.part(self.area.inner(Margin::new(1, 1)))
+        let style = if focused {
+            edge.bold().reversed()
+        } else {
+            BOLD
+        };
+        self.put(1, 0, &format!(" {} ", clip(title, room)), style);
+        self.part(inside_border(self.area))
     }
 
     /// A few words where the content will be.
     pub fn placeholder(&mut self, text: &str) {
-        self.put(
-            self.width().saturating_sub(text.width()) / 2,
-            self.height().saturating_sub(1) / 2,
-            text,
-            self.theme.faint(),
-        );
+        let x = self.width().saturating_sub(text.width()) / 2;
+        let y = self.height().saturating_sub(1) / 2;
+        self.put(x, y, text, self.theme.faint());
     }
+
+    /// The shapes of these clusters, down the side of a grid that lists them.
+    pub fn put_shapes(&mut self, clustering: &Clustering, clusters: &[usize]) {
+        for (y, &cluster) in (1..).zip(clusters) {
+            let color = clustering.appearance.colors[cluster];
+            self.put(1, y, self.theme.shape(color), self.theme.cluster(color));
+        }
+    }
+}
+
+/// The length of a bar that is `share` of `height` lines, in eighths of a line.
+pub fn eighths(share: f64, height: usize) -> usize {
+    (share * 8.0 * height as f64).round() as usize
 }
 
 /// Where a window of `room` entries starts so that `at` is in it. It turns by pages, so most steps move nothing.

@@ -1,13 +1,29 @@
 //! The Clusters view: a list of them, and a profile of the one at the cursor.
 
-use ratatui::layout::Rect;
-
 use super::canvas::{BOLD, Canvas, PLAIN};
+use super::data::cells_of;
 use crate::analysis::{Clustering, Profile, Study};
 use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
 use crate::tui::layout::{cut_left, split_clusters};
 use crate::words::{clip, count, measure, percent};
+
+/// Beside a cross-table, the list keeps room for its figures.
+const NARROWEST_LIST: u16 = 48;
+/// No column of a cross-table is narrower, so this bounds how many can show.
+const NARROWEST_CROSS_COLUMN: usize = 3;
+/// Names are cut to these, so that the figures after them still fit.
+const WIDEST_CLUSTER_NAME: usize = 20;
+const WIDEST_CATEGORY_NAME: usize = 14;
+/// The traits take a little over half of the profile, but leave more to rows that have text to read.
+const TRAITS_PERCENT: u16 = 55;
+const WIDEST_TRAITS: u16 = 62;
+const WIDEST_TRAITS_BESIDE_TEXT: u16 = 38;
+/// A trait's three figures, and the least that is left for its name.
+const TRAIT_FIGURES_WIDTH: usize = 26;
+const NARROWEST_FEATURE_NAME: usize = 8;
+/// A row without a caption shows its first cells, and no more than these would fit.
+const EXAMPLE_CELLS: usize = 12;
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some((study, clustering)) = app.shown() else {
@@ -15,158 +31,186 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
             .pane("Clusters", "", focused)
             .placeholder("computing…");
     };
-    let profiles = app.replies.profiles();
-    let (top, bottom) = split_clusters(canvas.area, clustering.k(), app.arrangement.zoomed);
+    let (mut list_area, profile_area) =
+        split_clusters(canvas.area, clustering.k(), app.arrangement.zoomed);
     let shown = &clustering.appearance.order[app.cursors.clusters.visible()];
-    let list_width = if clustering.comparison.is_some() {
-        (top.width / 2).max(48)
-    } else {
-        top.width
-    };
-    let (list_area, cross_area) = cut_left(top, list_width);
-
-    let mut list = canvas.part(list_area);
-    let place = if shown.len() < clustering.k() {
-        format!("{} of {}", app.cursors.clusters.at + 1, clustering.k())
-    } else {
-        String::new()
-    };
-    let mut list = list.pane(
-        &format!(
-            "Clusters, {} · mean {}",
-            clustering.title(),
-            clustering.scores.describe()
-        ),
-        &place,
-        focused,
-    );
-    list.put_grid(
-        3,
-        &facts::clusters(study, clustering, profiles.unwrap_or_default(), shown),
-    );
-    for (y, &cluster) in shown.iter().enumerate() {
-        let color = clustering.appearance.colors[cluster];
-        list.put(1, y + 1, list.theme.shape(color), list.theme.cluster(color));
-    }
-    list.mark_cursor(app.cursors.clusters.line(), focused);
-
     if let Some(comparison) = &clustering.comparison {
-        let grid = facts::cross_table(
-            clustering,
-            comparison,
-            shown,
-            usize::from(cross_area.width) / 3,
-        );
+        let (left, right) = cut_left(list_area, (list_area.width / 2).max(NARROWEST_LIST));
+        list_area = left;
+        let most_columns = usize::from(right.width) / NARROWEST_CROSS_COLUMN;
+        let grid = facts::cross_table(clustering, comparison, shown, most_columns);
+        let title = format!("Against {}", app.method().title());
         let remark = format!("adjusted Rand index {:.3}", comparison.adjusted_rand);
         canvas
-            .part(cross_area)
-            .pane(&format!("Against {}", app.method().title()), &remark, false)
+            .part(right)
+            .pane(&title, &remark, false)
             .put_grid(1, &grid);
     }
-    let Some(cluster) = app.cursor_cluster() else {
-        return;
-    };
-    let mut bottom = canvas.part(bottom);
-    let score = &clustering.scores.clusters[cluster];
-    let [name, leans] =
-        [cluster, score.leans_toward.0].map(|cluster| clip(&clustering.cluster_names[cluster], 20));
-    let (size, mark) = (
-        count(clustering.partition().sizes()[cluster], "row"),
-        clustering.scores.mark(),
+    draw_list(
+        app,
+        study,
+        clustering,
+        shown,
+        focused,
+        &mut canvas.part(list_area),
     );
-    let title = format!(
-        "Cluster {name} · {size} · {mark}{} negative · {mark}{} lean to {leans}",
-        percent(score.negative_share),
-        percent(score.leans_toward.1)
-    );
-    let mut inside = bottom.pane(&title, "", false);
-    match profiles {
-        None => inside.placeholder("computing…"),
-        Some(profiles) => {
-            let most = if facts::has_telling_text(study) {
-                38
-            } else {
-                62
-            };
-            let (left, right) = cut_left(inside.area, (inside.area.width * 11 / 20).min(most));
-            centre(
-                study,
-                &profiles[cluster],
-                &mut inside.part(Rect {
-                    width: left.width.saturating_sub(1),
-                    ..left
-                }),
-            );
-            examples(
-                study,
-                clustering,
-                &profiles[cluster],
-                &mut inside.part(right),
-            );
+    if let Some(cluster) = app.cursor_cluster() {
+        let mut part = canvas.part(profile_area);
+        let mut pane = part.pane(&profile_title(clustering, cluster), "", false);
+        match app.replies.profiles() {
+            Some(profiles) => draw_profile(study, clustering, &profiles[cluster], &mut pane),
+            None => pane.placeholder("computing…"),
         }
     }
 }
 
-/// The features that set the cluster apart, then its make-up.
-fn centre(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
-    let name = |column: usize, width: usize| clip(&study.table.columns[column].name, width);
-    let make_up = profile.make_up.len().min(canvas.height() / 3);
-    let row = |&(feature, sds): &(usize, f64)| {
-        let all = study.features.spreads[feature].mean;
-        vec![
-            name(
-                study.features.columns[feature],
-                canvas.width().saturating_sub(26).max(8),
-            ),
-            measure(profile.center[feature]),
-            measure(all),
-            format!("{:+.1}", (sds * 10.0).round() / 10.0 + 0.0),
-        ]
-    };
-    let grid = Grid::new(
-        ["<feature", "centre", "all", "SDs"],
-        profile
-            .traits
-            .iter()
-            .take(canvas.height().saturating_sub(make_up + 1))
-            .map(row),
+fn draw_list(
+    app: &App,
+    study: &Study,
+    clustering: &Clustering,
+    shown: &[usize],
+    focused: bool,
+    canvas: &mut Canvas<'_>,
+) {
+    let cursor = app.cursors.clusters;
+    let title = format!(
+        "Clusters, {} · mean {}",
+        clustering.title(),
+        clustering.scores.describe()
     );
-    canvas.put_grid(1, &grid);
-    let first = (grid.rows.len() + 2).min(canvas.height() - make_up);
+    let place = if shown.len() < clustering.k() {
+        format!("{} of {}", cursor.at + 1, clustering.k())
+    } else {
+        String::new()
+    };
+    let mut list = canvas.pane(&title, &place, focused);
+    let profiles = app.replies.profiles().unwrap_or_default();
+    list.put_grid(3, &facts::clusters(study, clustering, profiles, shown));
+    list.put_shapes(clustering, shown);
+    list.mark_cursor(cursor.line(), focused);
+}
+
+fn profile_title(clustering: &Clustering, cluster: usize) -> String {
+    let score = &clustering.scores.clusters[cluster];
+    let (neighbor, leaning_share) = score.leans_toward;
+    let name = clip(&clustering.cluster_names[cluster], WIDEST_CLUSTER_NAME);
+    let neighbor = clip(&clustering.cluster_names[neighbor], WIDEST_CLUSTER_NAME);
+    let size = count(clustering.partition().sizes()[cluster], "row");
+    let mark = clustering.scores.mark();
+    let negative = percent(score.negative_share);
+    let leaning = percent(leaning_share);
+    format!(
+        "Cluster {name} · {size} · {mark}{negative} negative · {mark}{leaning} lean to {neighbor}"
+    )
+}
+
+fn draw_profile(
+    study: &Study,
+    clustering: &Clustering,
+    profile: &Profile,
+    canvas: &mut Canvas<'_>,
+) {
+    let widest = if facts::has_telling_text(study) {
+        WIDEST_TRAITS_BESIDE_TEXT
+    } else {
+        WIDEST_TRAITS
+    };
+    let share = canvas.area.width.saturating_mul(TRAITS_PERCENT) / 100;
+    let (mut left, right) = cut_left(canvas.area, share.min(widest));
+    // A gap between the two.
+    left.width = left.width.saturating_sub(1);
+    draw_traits(study, profile, &mut canvas.part(left));
+    draw_examples(study, clustering, profile, &mut canvas.part(right));
+}
+
+/// The features that set the cluster apart, then its make-up in at most a third of the lines.
+fn draw_traits(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
+    let make_up_lines = profile.make_up.len().min(canvas.height() / 3);
+    let trait_lines = canvas.height().saturating_sub(make_up_lines + 1);
+    let name_width = canvas
+        .width()
+        .saturating_sub(TRAIT_FIGURES_WIDTH)
+        .max(NARROWEST_FEATURE_NAME);
+    let mut rows = Vec::new();
+    for &(feature, sds) in profile.traits.iter().take(trait_lines) {
+        let column = &study.table.columns[study.features.columns[feature]];
+        // Adding 0 turns -0.0 into 0.0.
+        let sds = (sds * 10.0).round() / 10.0 + 0.0;
+        rows.push(vec![
+            clip(&column.name, name_width),
+            measure(profile.center[feature]),
+            measure(study.features.spreads[feature].mean),
+            format!("{sds:+.1}"),
+        ]);
+    }
+    // After the headings and, if there is room, a blank line.
+    let first = (rows.len() + 2).min(canvas.height() - make_up_lines);
+    canvas.put_grid(
+        1,
+        &Grid::new(["<feature", "centre", "all", "SDs"], rows.into_iter()),
+    );
     for (y, make_up) in (first..).zip(&profile.make_up) {
-        let x = canvas.put(1, y, &format!("{}: ", name(make_up.column, 14)), BOLD);
+        let name = clip(
+            &study.table.columns[make_up.column].name,
+            WIDEST_CATEGORY_NAME,
+        );
+        let x = canvas.put(1, y, &format!("{name}: "), BOLD);
         canvas.put(x, y, &facts::make_up(&make_up.shares), PLAIN);
     }
 }
 
-fn examples(study: &Study, clustering: &Clustering, profile: &Profile, canvas: &mut Canvas<'_>) {
+fn draw_examples(
+    study: &Study,
+    clustering: &Clustering,
+    profile: &Profile,
+    canvas: &mut Canvas<'_>,
+) {
     let each = (canvas.height() / 2).saturating_sub(1);
     let mut y = 0;
     for (heading, points) in [
         ("most typical rows", &profile.typical),
         ("most doubtful rows", &profile.doubtful),
     ] {
-        canvas.put(0, y, if points.is_empty() { "" } else { heading }, BOLD);
+        if !points.is_empty() {
+            canvas.put(0, y, heading, BOLD);
+        }
         y += 1;
         for &point in points.iter().take(each) {
-            let (row, caption) = study.caption(point);
-            let columns: Vec<usize> = (0..study.table.columns.len().min(12)).collect();
-            let values = || super::rows::cells_of(&study.table, row - 1, &columns).join(" ");
-            let digits = study.table.rows().to_string().len();
-            let x = canvas.put(0, y, &format!("{row:>digits$} "), canvas.theme.faint());
-            let s = clustering.scores.rank_key(point);
-            let x = canvas.put(
-                x,
-                y,
-                &format!("{}{s:5.2} ", clustering.scores.mark()),
-                if s < 0.0 {
-                    canvas.theme.warning()
-                } else {
-                    PLAIN
-                },
-            );
-            canvas.put(x + 1, y, &caption.unwrap_or_else(values), PLAIN);
+            draw_example(study, clustering, point, y, canvas);
             y += 1;
         }
     }
+}
+
+fn draw_example(
+    study: &Study,
+    clustering: &Clustering,
+    point: usize,
+    y: usize,
+    canvas: &mut Canvas<'_>,
+) {
+    let (number, caption) = study.caption(point);
+    let digits = study.table.rows().to_string().len();
+    let x = canvas.put(0, y, &format!("{number:>digits$} "), canvas.theme.faint());
+
+    let s = clustering.scores.rank_key(point);
+    let style = if s < 0.0 {
+        canvas.theme.warning()
+    } else {
+        PLAIN
+    };
+    let x = canvas.put(
+        x,
+        y,
+        &format!("{}{s:5.2} ", clustering.scores.mark()),
+        style,
+    );
+
+    let text = caption.unwrap_or_else(|| first_cells(study, number - 1));
+    canvas.put(x + 1, y, &text, PLAIN);
+}
+
+fn first_cells(study: &Study, row: usize) -> String {
+    let columns: Vec<usize> = (0..study.table.columns.len().min(EXAMPLE_CELLS)).collect();
+    cells_of(&study.table, row, &columns).join(" ")
 }

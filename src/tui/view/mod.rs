@@ -4,11 +4,14 @@ mod canvas;
 mod chart;
 mod clusters;
 mod columns;
-mod frame;
+mod data;
+mod footer;
+mod header;
 mod map;
 mod pages;
 mod plot;
-mod rows;
+mod scores;
+mod status;
 
 use ratatui::buffer::Buffer;
 
@@ -21,33 +24,41 @@ use canvas::Canvas;
 pub fn draw(app: &App, status: Option<&Status>, buffer: &mut Buffer) {
     let layout = app.layout();
     let mut screen = Canvas::new(buffer, app.theme);
-    frame::title(app, status, &mut screen.part(layout.title));
-    frame::verdict(app, &mut screen.part(layout.verdict));
-    frame::status(app, &mut screen.part(layout.status));
-    frame::keys(app, &mut screen.part(layout.keys));
+    header::title(app, status, &mut screen.part(layout.title));
+    header::verdict(app, &mut screen.part(layout.verdict));
+    status::draw(app, &mut screen.part(layout.status));
+    footer::draw(app, &mut screen.part(layout.keys));
     if let Some((page, top)) = app.dialog.page {
         pages::draw(app, page, top, &mut screen.part(layout.body));
-    }
-    for &(pane, area) in layout.panes.iter().filter(|_| app.dialog.page.is_none()) {
-        let draw = match pane {
-            Pane::Chart => chart::draw,
-            Pane::Plot => plot::draw,
-            Pane::Data => rows::draw_data,
-            Pane::Scores => rows::draw_scores,
-            Pane::Clusters => clusters::draw,
-            Pane::Map => map::draw,
-            Pane::Columns => columns::draw,
-        };
-        draw(app, app.arrangement.focus == pane, &mut screen.part(area));
+    } else {
+        for (pane, area) in layout.panes {
+            draw_pane(app, pane, &mut screen.part(area));
+        }
     }
     if app.theme.ascii {
-        // A wide character's second cell holds a space, so one stand-in keeps the columns in line.
-        for cell in buffer
-            .content
-            .iter_mut()
-            .filter(|cell| !cell.symbol().is_ascii())
-        {
-            cell.set_char(words::ascii(cell.symbol()).chars().next().unwrap_or('?'));
+        make_ascii(buffer);
+    }
+}
+
+fn draw_pane(app: &App, pane: Pane, canvas: &mut Canvas<'_>) {
+    let draw = match pane {
+        Pane::Chart => chart::draw,
+        Pane::Plot => plot::draw,
+        Pane::Data => data::draw,
+        Pane::Scores => scores::draw,
+        Pane::Clusters => clusters::draw,
+        Pane::Map => map::draw,
+        Pane::Columns => columns::draw,
+    };
+    draw(app, app.arrangement.focus == pane, canvas);
+}
+
+/// A wide character's second cell holds a space, so one stand-in keeps the columns in line.
+fn make_ascii(buffer: &mut Buffer) {
+    for cell in &mut buffer.content {
+        if !cell.symbol().is_ascii() {
+            let stand_in = words::ascii(cell.symbol()).chars().next();
+            cell.set_char(stand_in.unwrap_or('?'));
         }
     }
 }

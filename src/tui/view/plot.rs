@@ -3,64 +3,83 @@
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{BOLD, Canvas, PLAIN, RISING};
+use super::canvas::{BOLD, Canvas, PLAIN, RISING, eighths};
 use crate::analysis::{Choice, Clustering, Outcome};
 use crate::report::facts;
 use crate::tui::app::App;
-use crate::tui::layout::{AXIS_WIDTH, View};
+use crate::tui::layout::{AXIS_WIDTH, View, inside_border};
+use crate::tui::text::without_leading_zero;
 use crate::words::clip;
+
+/// The zero line and the clusters' labels.
+const FIXED_LINES: usize = 2;
+/// The axis reaches at least this high.
+const LOWEST_TOP: f64 = 0.1;
+/// A score that passes a tenth only by rounding does not raise the axis to the next.
+const TOP_SLACK: f64 = 1e-4;
+/// Places among the rows that share a column. The last is short of 1, which is the next column's first.
+const MIDDLE_ROW: f64 = 0.5;
+const LAST_ROW: f64 = 0.9999;
+/// Leaves room in the title for the mean.
+const WIDEST_NAME: usize = 20;
+/// A name cut to fewer cells says nothing.
+const NARROWEST_CUT_LABEL: usize = 4;
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some((outcome, clustering)) = app.outcome().zip(app.clustering()) else {
-        let k = if let Choice::Found(_, k) = app.selection.choice {
-            format!(", k = {k}")
-        } else {
-            String::new()
+        let title = match app.selection.choice {
+            Choice::Found(_, k) => format!("Silhouette plot, k = {k}"),
+            Choice::Given(_) => "Silhouette plot".to_owned(),
         };
-        return canvas
-            .pane(&format!("Silhouette plot{k}"), "", focused)
-            .placeholder("computing…");
+        return canvas.pane(&title, "", focused).placeholder("computing…");
     };
-    let bands = bands(clustering, canvas.width().saturating_sub(2 + AXIS_WIDTH));
-    let source = if clustering.is_given() {
-        format!(" · {}", clip(&clustering.name, 20))
-    } else {
-        String::new()
-    };
-    let title = format!(
-        "Silhouette plot, k = {}{source} · mean {}",
-        clustering.k(),
-        clustering.scores.describe()
-    );
-    let remark = match &clustering.comparison {
-        _ if bands.len() < clustering.k() => format!(
-            "{} of the {} clusters fit here",
-            bands.len(),
-            clustering.k()
-        ),
-        Some(comparison) => facts::agreement(comparison),
-        None => app.replies.change().unwrap_or_default().to_owned(),
-    };
-    let mut canvas = canvas.pane(&title, &remark, focused);
-    if canvas.height() < 3 {
+    let width = usize::from(inside_border(canvas.area).width);
+    let bands = bands(clustering, width.saturating_sub(AXIS_WIDTH));
+    let remark = remark(app, clustering, bands.len());
+    let mut canvas = canvas.pane(&title(clustering), &remark, focused);
+    if canvas.height() <= FIXED_LINES {
         return;
     }
-    let axis = ScoreAxis::new(outcome, canvas.height() - 2);
+    let axis = ScoreAxis::new(outcome, canvas.height() - FIXED_LINES);
     axis.draw(clustering.scores.mean, &mut canvas);
-    let mut free_from = 0;
     for band in &bands {
         band.draw(clustering, &axis, &mut canvas);
-        // Labels that touched would read as one number.
-        if let Some(label) = band.label(clustering).filter(|_| band.left >= free_from) {
-            let style = canvas
-                .theme
-                .cluster(clustering.appearance.colors[band.cluster])
-                .bold();
-            free_from = 1 + canvas.put(band.left, canvas.height() - 1, &label, style);
-        }
     }
+    draw_labels(clustering, &bands, &mut canvas);
     if let Some(x) = cursor_column(app, clustering, &bands) {
         canvas.put(x, axis.above, "▲", BOLD);
+    }
+}
+
+fn title(clustering: &Clustering) -> String {
+    let mut title = format!("Silhouette plot, k = {}", clustering.k());
+    if clustering.is_given() {
+        title += &format!(" · {}", clip(&clustering.name, WIDEST_NAME));
+    }
+    format!("{title} · mean {}", clustering.scores.describe())
+}
+
+fn remark(app: &App, clustering: &Clustering, shown: usize) -> String {
+    if shown < clustering.k() {
+        format!("{shown} of the {} clusters fit here", clustering.k())
+    } else if let Some(comparison) = &clustering.comparison {
+        facts::agreement(comparison)
+    } else {
+        app.replies.change().unwrap_or_default().to_owned()
+    }
+}
+
+fn draw_labels(clustering: &Clustering, bands: &[Band], canvas: &mut Canvas<'_>) {
+    let y = canvas.height() - 1;
+    // Labels that touched would read as one number.
+    let mut free_from = 0;
+    for band in bands {
+        if band.left >= free_from
+            && let Some(label) = band.label(clustering)
+        {
+            let color = clustering.appearance.colors[band.cluster];
+            free_from = 1 + canvas.put(band.left, y, &label, canvas.theme.cluster(color).bold());
+        }
     }
 }
 
@@ -73,18 +92,19 @@ struct ScoreAxis {
 
 impl ScoreAxis {
     fn new(outcome: &Outcome, lines: usize) -> Self {
-        let ranges = outcome
-            .clusterings
-            .iter()
-            .map(|clustering| clustering.scores.range());
-        let (low, high) = ranges.fold((0.0, 0.1), |(low, high), range| {
-            (range.0.min(low), range.1.max(high))
-        });
-        let top = (high * 10.0 - 1e-4).ceil() / 10.0;
+        let mut low = 0.0;
+        let mut high = LOWEST_TOP;
+        for clustering in &outcome.clusterings {
+            let (least, most) = clustering.scores.range();
+            low = least.min(low);
+            high = most.max(high);
+        }
+        let top = (high * 10.0 - TOP_SLACK).ceil() / 10.0;
+        let to_scale = (lines as f64 * -low / (top - low)).ceil() as usize;
         // A lone deep row may run off the bottom rather than squeeze all the others.
-        let below = ((lines as f64 * -low / (top - low)).ceil() as usize)
-            .min(lines / 3)
-            .max(usize::from(low < 0.0 && lines > 1));
+        let at_most = lines / 3;
+        let at_least = usize::from(low < 0.0 && lines > 1);
+        let below = to_scale.min(at_most).max(at_least);
         Self {
             top,
             above: lines - below,
@@ -93,20 +113,14 @@ impl ScoreAxis {
     }
 
     fn draw(&self, mean: f64, canvas: &mut Canvas<'_>) {
-        let (faint, width) = (
-            canvas.theme.faint(),
-            canvas.width().saturating_sub(AXIS_WIDTH),
-        );
+        let faint = canvas.theme.faint();
+        let width = canvas.width().saturating_sub(AXIS_WIDTH);
         canvas.put(0, 0, &format!("{:.1}", self.top), faint);
         canvas.put(0, self.above, &format!("  0 {}", "─".repeat(width)), faint);
         if self.below > 0 {
             let bottom = (self.top * self.below as f64 / self.above as f64).min(1.0);
-            canvas.put(
-                0,
-                self.above + self.below,
-                &format!("{:.1}", -bottom).replacen("0.", ".", 1),
-                faint,
-            );
+            let label = without_leading_zero(&format!("{:.1}", -bottom));
+            canvas.put(0, self.above + self.below, &label, faint);
         }
         let lines = (mean.abs() / self.top * self.above as f64).ceil() as usize;
         let y = if mean >= 0.0 {
@@ -119,7 +133,7 @@ impl ScoreAxis {
 
     /// A bar that hangs from the zero line.
     fn hang(&self, x: usize, s: f64, style: Style, canvas: &mut Canvas<'_>) {
-        let eighths = ((-s / self.top * 8.0 * self.above as f64).round() as usize).max(1);
+        let eighths = eighths(-s / self.top, self.above).max(1);
         for step in 0..eighths.div_ceil(8).min(self.below) {
             // Blocks that hang come in few sizes, so the others are standing ones in reverse.
             let (symbol, style) = match eighths - 8 * step {
@@ -143,56 +157,58 @@ struct Band {
 
 /// Every cluster gets a column however small it is, and the rest are shared by size.
 fn bands(clustering: &Clustering, room: usize) -> Vec<Band> {
+    let stride = clustering.k().div_ceil(room.max(1));
     let shown: Vec<usize> = clustering
         .appearance
         .order
         .iter()
         .copied()
-        .step_by(clustering.k().div_ceil(room.max(1)))
+        .step_by(stride)
         .collect();
     let sizes = clustering.partition().sizes();
-    let gap = usize::from(2 * shown.len() <= room + 1);
     let rows: usize = shown.iter().map(|&cluster| sizes[cluster]).sum();
+    let gap = usize::from(2 * shown.len() <= room + 1);
     let columns = room.saturating_sub(gap * (shown.len() - 1));
-    let (mut left, mut rows_before) = (AXIS_WIDTH, 0);
-    let band = |cluster: usize| {
-        let edge = |rows_before: usize| {
-            (columns.saturating_sub(shown.len()) * rows_before + rows / 2) / rows
+    let columns_per_row = columns / rows;
+    let spare = columns.saturating_sub(shown.len());
+    // Rounding the running total, and not each share, makes the widths add up.
+    let spare_for = |first_rows: usize| (spare * first_rows + rows / 2) / rows;
+
+    let mut bands = Vec::new();
+    let mut left = AXIS_WIDTH;
+    let mut rows_before = 0;
+    for cluster in shown {
+        let size = sizes[cluster];
+        let width = if columns_per_row > 1 {
+            // With so few rows each can be seen, so all are equally broad.
+            columns_per_row * size
+        } else {
+            1 + spare_for(rows_before + size) - spare_for(rows_before)
         };
-        let width = match columns / rows {
-            each @ 2.. => each * sizes[cluster],
-            _ => 1 + edge(rows_before + sizes[cluster]) - edge(rows_before),
-        };
-        rows_before += sizes[cluster];
-        left += width + gap;
-        Band {
+        bands.push(Band {
             cluster,
-            left: left - width - gap,
+            left,
             width,
-        }
-    };
-    shown.iter().copied().map(band).collect()
+        });
+        rows_before += size;
+        left += width + gap;
+    }
+    bands
 }
 
 impl Band {
     fn draw(&self, clustering: &Clustering, axis: &ScoreAxis, canvas: &mut Canvas<'_>) {
         let score = &clustering.scores.clusters[self.cluster];
-        let style = canvas
-            .theme
-            .cluster(clustering.appearance.colors[self.cluster]);
+        let color = clustering.appearance.colors[self.cluster];
+        let style = canvas.theme.cluster(color);
         for column in 0..self.width {
-            let quantile =
-                |within: f64| score.quantile((column as f64 + within) / self.width as f64);
-            canvas.bar(
-                self.left + column,
-                axis.above - 1,
-                axis.above,
-                quantile(0.5) / axis.top,
-                style,
-            );
+            let x = self.left + column;
+            let middle = score.quantile((column as f64 + MIDDLE_ROW) / self.width as f64);
+            canvas.bar(x, axis.above - 1, axis.above, middle / axis.top, style);
             // The worst of the column's rows, so that a negative tail is never averaged away.
-            if quantile(0.9999) < 0.0 {
-                axis.hang(self.left + column, quantile(0.9999), style, canvas);
+            let worst = score.quantile((column as f64 + LAST_ROW) / self.width as f64);
+            if worst < 0.0 {
+                axis.hang(x, worst, style, canvas);
             }
         }
     }
@@ -200,38 +216,38 @@ impl Band {
     /// As much of its name and score as fits under it.
     fn label(&self, clustering: &Clustering) -> Option<String> {
         let score = &clustering.scores.clusters[self.cluster];
-        let (name, weak) = (
-            &clustering.cluster_names[self.cluster],
-            if score.weak { "!" } else { "" },
-        );
+        let name = &clustering.cluster_names[self.cluster];
+        let weak = if score.weak { "!" } else { "" };
         let mean = format!("{}{:.2}{weak}", clustering.scores.mark(), score.mean);
-        let labels = [
+        let mut labels = vec![
             format!("{name}: {mean}"),
-            format!("{name}:{}", mean.replacen("0.", ".", 1)),
+            format!("{name}:{}", without_leading_zero(&mean)),
             format!("{name}{weak}"),
             name.clone(),
             clip(name, self.width),
         ];
-        labels
-            .into_iter()
-            .find(|label| label.width() <= self.width && (self.width > 3 || !label.ends_with('…')))
+        if self.width < NARROWEST_CUT_LABEL {
+            labels.retain(|label| !label.ends_with('…'));
+        }
+        labels.into_iter().find(|label| label.width() <= self.width)
     }
 }
 
 fn cursor_column(app: &App, clustering: &Clustering, bands: &[Band]) -> Option<usize> {
     let band_of = |cluster| bands.iter().find(|band| band.cluster == cluster);
     if app.arrangement.view == View::Clusters {
-        return band_of(app.cursor_cluster()?).map(|band| band.left + band.width / 2);
+        let band = band_of(app.cursor_cluster()?)?;
+        return Some(band.left + band.width / 2);
     }
     let (point, cluster) = clustering
         .locate(&app.study()?.features, app.cursor_row())
         .ok()?;
-    let (s, curve) = (
-        app.score_of(clustering, point)?.s() as f32,
-        &clustering.scores.clusters[cluster].curve,
-    );
+    let band = band_of(cluster)?;
+    let s = app.score_of(clustering, point)?.s() as f32;
+    let curve = &clustering.scores.clusters[cluster].curve;
     let rank = curve
         .partition_point(|&other| other > s)
         .min(curve.len() - 1);
-    band_of(cluster).map(|band| band.left + (2 * rank + 1) * band.width / (2 * curve.len()))
+    // The middle of that rank's part of the band.
+    Some(band.left + (2 * rank + 1) * band.width / (2 * curve.len()))
 }

@@ -1,0 +1,151 @@
+//! The line under the panes: a prompt, a message, or a word on what the cursor is on.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::canvas::{BOLD, CURSOR, Canvas, PLAIN};
+use crate::tui::app::{App, Message, Prompt};
+use crate::tui::layout::View;
+use crate::tui::text::tail;
+use crate::words::{clip, measure};
+
+/// An s(i) nearer to 0 than this is on a border, and one past `WELL_PLACED` is clear of it.
+const BORDER: f64 = 0.1;
+const WELL_PLACED: f64 = 0.5;
+/// Names are cut to these, so that what is said of them still fits.
+const WIDEST_COLUMN_NAME: usize = 24;
+const WIDEST_CLUSTER_NAME: usize = 16;
+
+pub fn draw(app: &App, canvas: &mut Canvas<'_>) {
+    let width = canvas.width().saturating_sub(2);
+    if let Some(prompt) = &app.dialog.prompt {
+        draw_prompt(prompt, canvas);
+    } else if let Some(message) = &app.dialog.message {
+        canvas.put(
+            1,
+            0,
+            &message_text(message, width),
+            canvas.theme.accent().bold(),
+        );
+    } else if let Some(text) = about_cursor(app, width) {
+        canvas.put(1, 0, &text, PLAIN);
+    }
+}
+
+fn draw_prompt(prompt: &Prompt, canvas: &mut Canvas<'_>) {
+    /// Leaves room for the question at 80 columns.
+    const WIDEST_NAME: usize = 40;
+    match prompt {
+        Prompt::Search(text) => draw_field("Search: ", text, "", canvas),
+        Prompt::Export { typed, suggestion } => draw_field("Save as: ", typed, suggestion, canvas),
+        Prompt::Replace(target) => {
+            let name = target.destination.path().file_name().unwrap_or_default();
+            let name = clip(&name.to_string_lossy(), WIDEST_NAME);
+            draw_field(
+                &format!("{name} exists. Replace it? (y/n) "),
+                "",
+                "",
+                canvas,
+            );
+        }
+    }
+}
+
+fn draw_field(label: &str, typed: &str, suggestion: &str, canvas: &mut Canvas<'_>) {
+    let start = canvas.put(1, 0, label, BOLD);
+    // The end of a long entry is the part being typed.
+    let shown = tail(typed, canvas.width().saturating_sub(start + 1));
+    let end = canvas.put(start, 0, &shown, PLAIN);
+    let end = canvas.put(end, 0, " ", CURSOR);
+    if typed.is_empty() {
+        canvas.put(end, 0, suggestion, canvas.theme.faint());
+    }
+}
+
+fn message_text(message: &Message, width: usize) -> String {
+    /// Enough to say what failed.
+    const OPENING: usize = 15;
+    match message {
+        Message::Notice(text) => text.clone(),
+        Message::ExportFailed(error) => {
+            let text = error.to_string();
+            if text.width() <= width {
+                return text;
+            }
+            clip(&text, OPENING) + &tail(&text, width.saturating_sub(OPENING))
+        }
+    }
+}
+
+fn about_cursor(app: &App, width: usize) -> Option<String> {
+    match app.arrangement.view {
+        View::Rows | View::Map => working(app, width),
+        View::Columns => {
+            let study = app.study()?;
+            let at = app.cursors.columns.at;
+            let name = clip(&study.table.columns[at].name, WIDEST_COLUMN_NAME);
+            Some(format!("{name}: {}", study.features.roles[at].reason))
+        }
+        View::Clusters => {
+            Some("Many low or negative rows mean too many clusters, or too few.".to_owned())
+        }
+    }
+}
+
+/// The cursor row's s(i) worked out, in the longest wording that fits.
+fn working(app: &App, width: usize) -> Option<String> {
+    let (study, clustering) = app.shown()?;
+    let row = format!("Row {}", app.cursor_row() + 1);
+    let (point, cluster) = match clustering.locate(&study.features, app.cursor_row()) {
+        Ok(found) => found,
+        Err(left_out) => return Some(format!("{row} is left out: {}.", left_out.reason())),
+    };
+    let score = app.score_of(clustering, point)?;
+    let own = clip(&clustering.cluster_names[cluster], WIDEST_CLUSTER_NAME);
+    let neighbor = clip(
+        &clustering.cluster_names[score.neighbor()],
+        WIDEST_CLUSTER_NAME,
+    );
+    let Some(a) = score.a() else {
+        return Some(format!(
+            "{row} is alone in cluster {own}, so a is undefined and s = 0."
+        ));
+    };
+    let b = score.b();
+    let s = score.s();
+    let sum = format!(
+        "s = (b − a) / max(a, b) = ({} − {}) / {} = {s:.3}",
+        measure(b),
+        measure(a),
+        measure(a.max(b))
+    );
+    let (long, short) = placement(s, &own, &neighbor);
+    let wordings = [
+        format!("{row}: {sum}: {long}."),
+        format!("{row}: {sum}: {short}"),
+        format!("{sum}: {short}"),
+    ];
+    let fitting = wordings.into_iter().find(|it| it.width() <= width);
+    Some(fitting.unwrap_or_else(|| format!("{}: {short}", sum.replace(' ', ""))))
+}
+
+/// What an s(i) means, at length and in brief.
+fn placement(s: f64, own: &str, neighbor: &str) -> (String, String) {
+    match s {
+        ..0.0 => (
+            format!("it would fit cluster {neighbor} better than {own}"),
+            format!("fits {neighbor} better"),
+        ),
+        ..BORDER => (
+            format!("on the border between clusters {own} and {neighbor}"),
+            "on a border".to_owned(),
+        ),
+        ..WELL_PLACED => (
+            format!("nearer to its own cluster {own} than to {neighbor}"),
+            "fairly placed".to_owned(),
+        ),
+        _ => (
+            format!("well placed in cluster {own}"),
+            "well placed".to_owned(),
+        ),
+    }
+}
