@@ -1,120 +1,237 @@
-//! The report for programs.
+//! The report for programs. These types are its schema: fields are written under their names and in their order.
 
 use std::io::{self, Write};
 
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::facts;
-use crate::analysis::{Clustering, Outcome, Study};
+use crate::analysis::{Clustering, Comparison, Outcome, Study};
 use crate::settings::name_of;
 
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let (study, verdict) = (&outcome.study, &outcome.verdict);
-    let findings: Vec<Value> = verdict
-        .findings
-        .iter()
-        .map(|finding| json!({"kind": finding.kind(), "text": facts::finding(outcome, finding)}))
-        .collect();
-    let mut report = json!({
-        "input": null,
-        "clusterings": null,
-        "verdict": {
-            "best": outcome.best().name,
-            "best_k": outcome.best().k(),
-            "structure": verdict.structure,
-            "text": facts::headline(outcome),
-            "findings": findings,
-        },
-    });
-    // Moved in, since `json!` would copy what can be millions of numbers.
-    report["input"] = input(study);
-    report["clusterings"] = Value::Array(
-        outcome
-            .clusterings
-            .par_iter()
-            .map(|it| clustering(study, it))
-            .collect(),
-    );
-    serde_json::to_writer_pretty(&mut *out, &report)?;
+    serde_json::to_writer_pretty(&mut *out, &ReportJson::new(outcome))?;
     writeln!(out)
 }
 
-fn input(study: &Study) -> Value {
-    let table = &study.table;
-    let column = |(at, assignment): (usize, &crate::prepare::Assignment)| {
-        let tally = table.columns[at].tally;
-        json!({
-            "name": table.columns[at].name,
-            "role": assignment.role.name(),
-            "reason": assignment.reason,
-            "missing": study.missing_cells(at),
-            "min": tally.is_numeric().then_some(tally.min),
-            "max": tally.is_numeric().then_some(tally.max),
-            "variance_share": study.variance_share(at),
-        })
-    };
-    json!({
-        "name": table.name,
-        "format": table.format,
-        "notes": facts::notes(study),
-        "rows": table.rows(),
-        "rows_used": study.features.rows.len(),
-        "features": study.features.names(table).collect::<Vec<_>>(),
-        "metric": name_of(&study.settings.metric),
-        "scale": name_of(&study.scaling.applied),
-        "scale_reason": facts::scale_reason(study),
-        "seed": study.settings.seed,
-        "columns": study.features.roles.iter().enumerate().map(column).collect::<Vec<_>>(),
-    })
+#[derive(Serialize)]
+struct ReportJson<'a> {
+    input: InputJson<'a>,
+    clusterings: Vec<ClusteringJson<'a>>,
+    verdict: VerdictJson<'a>,
 }
 
-fn clustering(study: &Study, clustering: &Clustering) -> Value {
-    let (scores, partition, names) = (
-        &clustering.scores,
-        clustering.partition(),
-        &clustering.cluster_names,
-    );
-    let cluster = |(at, center): (usize, Vec<f64>)| {
-        let score = &scores.clusters[at];
-        let mut cluster = json!({
-            "name": names[at],
-            "size": partition.sizes()[at],
-            "silhouette": score.mean,
-            "margin": score.margin,
-            "weak": score.weak,
-            "negative_share": score.negative_share,
-            "leans_toward": names[score.leans_toward.0],
-        });
-        cluster["center"] = center.into();
-        cluster
-    };
-    let mut report = json!({
-        "name": clustering.name,
-        "k": clustering.k(),
-        "silhouette": scores.mean,
-        "margin": scores.margin,
-        "exact": scores.is_exact(),
-        "rows": partition.covered(),
-        "rows_scored": scores.sampled_rows().unwrap_or(partition.covered()),
-        "mean_of_clusters": scores.mean_of_clusters(),
-        "negative_share": scores.negative_share,
-        "inertia": clustering.grouping.inertia(),
-    });
-    report["clusters"] = study
-        .features
-        .centers(&study.table, partition)
-        .into_iter()
-        .enumerate()
-        .map(cluster)
-        .collect();
-    if let Some(comparison) = &clustering.comparison {
-        let cells = comparison.overlaps.iter();
-        let cells: Vec<Value> = cells
-            .map(|cell| json!({"given": names[cell.first], "kmeans": (cell.second + 1).to_string(), "rows": cell.rows}))
+impl<'a> ReportJson<'a> {
+    fn new(outcome: &'a Outcome) -> Self {
+        // In parallel, since each clustering's centres take a pass over the rows.
+        let clusterings = outcome
+            .clusterings
+            .par_iter()
+            .map(|clustering| ClusteringJson::new(&outcome.study, clustering))
             .collect();
-        report["against_kmeans"] =
-            json!({"adjusted_rand_index": comparison.adjusted_rand, "cross_table": cells});
+        Self {
+            input: InputJson::new(&outcome.study),
+            clusterings,
+            verdict: VerdictJson::new(outcome),
+        }
     }
-    report
+}
+
+#[derive(Serialize)]
+struct InputJson<'a> {
+    name: &'a str,
+    format: String,
+    notes: Vec<String>,
+    rows: usize,
+    rows_used: usize,
+    features: Vec<&'a str>,
+    metric: String,
+    scale: String,
+    scale_reason: String,
+    seed: u64,
+    columns: Vec<ColumnJson<'a>>,
+}
+
+impl<'a> InputJson<'a> {
+    fn new(study: &'a Study) -> Self {
+        let table = &study.table;
+        Self {
+            name: &table.name,
+            format: table.format.to_string(),
+            notes: facts::notes(study),
+            rows: table.rows(),
+            rows_used: study.features.rows.len(),
+            features: study.features.names(table).collect(),
+            metric: name_of(&study.settings.metric),
+            scale: name_of(&study.scaling.applied),
+            scale_reason: facts::scale_reason(study),
+            seed: study.settings.seed,
+            columns: (0..table.columns.len())
+                .map(|at| ColumnJson::new(study, at))
+                .collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ColumnJson<'a> {
+    name: &'a str,
+    role: &'static str,
+    reason: String,
+    missing: usize,
+    min: Option<f64>,
+    max: Option<f64>,
+    variance_share: Option<f64>,
+}
+
+impl<'a> ColumnJson<'a> {
+    fn new(study: &'a Study, at: usize) -> Self {
+        let column = &study.table.columns[at];
+        let assignment = &study.features.roles[at];
+        let is_numeric = column.tally.is_numeric();
+        Self {
+            name: &column.name,
+            role: assignment.role.name(),
+            reason: assignment.reason.to_string(),
+            missing: study.missing_cells(at),
+            min: is_numeric.then_some(column.tally.min),
+            max: is_numeric.then_some(column.tally.max),
+            variance_share: study.variance_share(at),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ClusteringJson<'a> {
+    name: &'a str,
+    k: usize,
+    silhouette: f64,
+    margin: f64,
+    exact: bool,
+    rows: usize,
+    rows_scored: usize,
+    mean_of_clusters: f64,
+    negative_share: f64,
+    inertia: Option<f64>,
+    clusters: Vec<ClusterJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against_kmeans: Option<ComparisonJson<'a>>,
+}
+
+impl<'a> ClusteringJson<'a> {
+    fn new(study: &Study, clustering: &'a Clustering) -> Self {
+        let scores = &clustering.scores;
+        let partition = clustering.partition();
+        let centers = study.features.centers(&study.table, partition);
+        let clusters = centers
+            .into_iter()
+            .enumerate()
+            .map(|(cluster, center)| ClusterJson::new(clustering, cluster, center))
+            .collect();
+        let against_kmeans = clustering
+            .comparison
+            .as_ref()
+            .map(|comparison| ComparisonJson::new(clustering, comparison));
+        Self {
+            name: &clustering.name,
+            k: clustering.k(),
+            silhouette: scores.mean,
+            margin: scores.margin,
+            exact: scores.is_exact(),
+            rows: partition.covered(),
+            rows_scored: scores.sampled_rows().unwrap_or(partition.covered()),
+            mean_of_clusters: scores.mean_of_clusters(),
+            negative_share: scores.negative_share,
+            inertia: clustering.grouping.inertia(),
+            clusters,
+            against_kmeans,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ClusterJson<'a> {
+    name: &'a str,
+    size: usize,
+    silhouette: f64,
+    margin: f64,
+    weak: bool,
+    negative_share: f64,
+    leans_toward: &'a str,
+    center: Vec<f64>,
+}
+
+impl<'a> ClusterJson<'a> {
+    fn new(clustering: &'a Clustering, cluster: usize, center: Vec<f64>) -> Self {
+        let score = &clustering.scores.clusters[cluster];
+        Self {
+            name: &clustering.cluster_names[cluster],
+            size: clustering.partition().sizes()[cluster],
+            silhouette: score.mean,
+            margin: score.margin,
+            weak: score.weak,
+            negative_share: score.negative_share,
+            leans_toward: &clustering.cluster_names[score.leans_toward.0],
+            center,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ComparisonJson<'a> {
+    adjusted_rand_index: f64,
+    cross_table: Vec<OverlapJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct OverlapJson<'a> {
+    given: &'a str,
+    kmeans: String,
+    rows: usize,
+}
+
+impl<'a> ComparisonJson<'a> {
+    fn new(given: &'a Clustering, comparison: &Comparison) -> Self {
+        let cells = comparison.overlaps.iter().map(|overlap| OverlapJson {
+            given: &given.cluster_names[overlap.first],
+            kmeans: (overlap.second + 1).to_string(),
+            rows: overlap.rows,
+        });
+        Self {
+            adjusted_rand_index: comparison.adjusted_rand,
+            cross_table: cells.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct VerdictJson<'a> {
+    best: &'a str,
+    best_k: usize,
+    structure: Option<bool>,
+    text: String,
+    findings: Vec<FindingJson>,
+}
+
+#[derive(Serialize)]
+struct FindingJson {
+    kind: &'static str,
+    text: String,
+}
+
+impl<'a> VerdictJson<'a> {
+    fn new(outcome: &'a Outcome) -> Self {
+        let verdict = &outcome.verdict;
+        let findings = verdict.findings.iter().map(|finding| FindingJson {
+            kind: finding.kind(),
+            text: facts::finding(outcome, finding),
+        });
+        Self {
+            best: &outcome.best().name,
+            best_k: outcome.best().k(),
+            structure: verdict.structure,
+            text: facts::headline(outcome),
+            findings: findings.collect(),
+        }
+    }
 }
