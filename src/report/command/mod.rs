@@ -1,0 +1,172 @@
+//! The command line that gives one clustering again.
+//!
+//! The user's choices are taken apart field by field, with no `..`, so that a new one does not compile until it has
+//! its place in the command.
+
+mod shell;
+
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use crate::analysis::{NamedPartition, Study};
+use crate::prepare::{Role, assign_roles};
+use crate::settings::{Input, ReadOptions, Settings, Source, name_of};
+use shell::CommandLine;
+
+/// A longer list of rows goes into a file: it would bury the command, and could pass the system's limit.
+const LONGEST_LIST: usize = 2000;
+
+/// With `ascii`, other characters are written as escapes.
+pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, ascii: bool) -> String {
+    let Input {
+        source,
+        attach,
+        options,
+    } = input;
+    let mut line = CommandLine::new("silhouette", ascii);
+    add_source(&mut line, source);
+    if let Some(path) = attach {
+        line.option("attach", path);
+    }
+    add_read_options(&mut line, options);
+    add_settings(&mut line, study, clustering);
+    line.finish()
+}
+
+fn add_source(line: &mut CommandLine, source: &Source) {
+    match source {
+        // Bare, such a name would be read as an option.
+        Source::File(path) if path.as_os_str().as_bytes().starts_with(b"-") => {
+            line.argument(Path::new(".").join(path));
+        }
+        Source::File(path) => line.argument(path),
+        Source::Stdin => line.argument("-"),
+        Source::Example(example) => line.option("example", name_of(example)),
+    }
+}
+
+fn add_read_options(line: &mut CommandLine, options: &ReadOptions) {
+    let ReadOptions {
+        delimiter,
+        decimal,
+        header,
+        skip,
+        sheet,
+    } = options;
+    if let Some(sheet) = sheet {
+        line.option("sheet", sheet);
+    }
+    if let Some(delimiter) = delimiter {
+        line.option("delimiter", delimiter.to_string());
+    }
+    if let Some(decimal) = decimal {
+        line.option("decimal", name_of(decimal));
+    }
+    if let Some(has_header) = *header {
+        line.option("header", if has_header { "yes" } else { "no" });
+    }
+    if let Some(lines) = skip {
+        line.option("skip", lines.to_string());
+    }
+}
+
+fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartition) {
+    let Settings {
+        // The one clustering stands in for these two.
+        ks: _,
+        labels: _,
+        // For these three the command gives what came of them, which the other options could otherwise change.
+        columns: _,
+        ignore: _,
+        scale: _,
+        noise,
+        metric,
+        missing,
+        exclude,
+        seed,
+    } = &study.settings;
+    let defaults = Settings::default();
+
+    // What the guesses at the columns' roles depend on.
+    let mut plain = Settings {
+        metric: *metric,
+        ..Settings::default()
+    };
+    if clustering.is_given() {
+        line.option("labels", &clustering.name);
+        plain.labels.push(clustering.name.clone());
+    } else {
+        line.option("k", clustering.k().to_string());
+    }
+    if *noise != defaults.noise {
+        line.option("noise", name_of(noise));
+    }
+    add_features(line, study, &plain);
+    if *metric != defaults.metric {
+        line.option("metric", name_of(metric));
+    }
+    line.option("scale", name_of(&study.scaling.applied));
+    if *missing != defaults.missing {
+        line.option("missing", name_of(missing));
+    }
+    if !exclude.is_empty() {
+        line.option("exclude", exclusion(exclude));
+    }
+    if *seed != defaults.seed {
+        line.option("seed", seed.to_string());
+    }
+}
+
+/// Takes the shorter way from what `plain` settings would guess to the study's features.
+fn add_features(line: &mut CommandLine, study: &Study, plain: &Settings) {
+    let used = &study.features.columns;
+    let roles = assign_roles(&study.table, plain).unwrap_or_default();
+    let guessed = (0..roles.len()).filter(|&column| roles[column].role == Role::Feature);
+    let (kept, ignored): (Vec<usize>, Vec<usize>) =
+        guessed.partition(|column| used.binary_search(column).is_ok());
+    let (option, columns) = if kept == *used && ignored.len() <= used.len() {
+        ("ignore", &ignored)
+    } else {
+        ("columns", used)
+    };
+    for &column in columns {
+        line.option(option, &study.table.columns[column].name);
+    }
+}
+
+/// The list of rows, or `@FILE` for a long one that could be saved.
+fn exclusion(rows: &[usize]) -> String {
+    let list = list_rows(rows);
+    if list.len() > LONGEST_LIST
+        && let Ok(path) = save(&list)
+    {
+        return format!("@{}", path.display());
+    }
+    list
+}
+
+/// `3,7-9`, counted from 1.
+fn list_rows(rows: &[usize]) -> String {
+    let mut numbers: Vec<usize> = rows.iter().map(|row| row + 1).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let mut runs = Vec::new();
+    for run in numbers.chunk_by(|number, next| number + 1 == *next) {
+        runs.push(match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
+    }
+    runs.join(",")
+}
+
+fn save(list: &str) -> io::Result<PathBuf> {
+    let mut file = tempfile::Builder::new()
+        .prefix("silhouette-excluded-")
+        .suffix(".txt")
+        .tempfile()?;
+    writeln!(file, "{list}")?;
+    let (_, path) = file.keep()?;
+    Ok(path)
+}
