@@ -11,7 +11,7 @@ use super::flags::Flags;
 use crate::analysis::{EXACT_UP_TO, Outcome, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::report::{Destination, Format, Report, facts};
+use crate::report::{Destination, Format, Report, WRITE_BUFFER_BYTES, facts};
 use crate::settings::Input;
 use crate::table::Table;
 use crate::words;
@@ -110,7 +110,7 @@ fn with_bar<T>(progress: &Progress, ascii: bool, work: impl FnOnce() -> T) -> T 
 
 /// Writes to standard output. A closed pipe is a quiet success, and a terminal gets no control characters.
 pub fn print(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    let mut out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, io::stdout());
     let written = if io::stdout().is_terminal() {
         let mut bytes = Vec::new();
         content(&mut bytes).and_then(|()| {

@@ -15,7 +15,7 @@ use clap::ValueEnum;
 
 use crate::analysis::{Clustering, Outcome};
 use crate::progress::Progress;
-pub use file::Destination;
+pub use file::{Destination, WRITE_BUFFER_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
