@@ -59,6 +59,8 @@ const CLASSES: [&str; 24] = [
     "prediction",
     "pred",
 ];
+const YEARS: [&str; 7] = ["year", "yr", "yob", "season", "jahr", "année", "año"];
+const TIMES: [&str; 5] = ["time", "timestamp", "datetime", "epoch", "ts"];
 const DAYS: [&str; 11] = [
     "date", "datum", "fecha", "dob", "birthday", "born", "joined", "signup", "hired", "created",
     "updated",
@@ -74,9 +76,9 @@ impl Words {
         let mut spaced = String::new();
         let mut previous = ' ';
         for character in name.chars() {
-            if (character.is_uppercase() && previous.is_lowercase())
-                || (character.is_numeric() && previous.is_alphabetic())
-            {
+            let starts_word = character.is_uppercase() && previous.is_lowercase();
+            let starts_number = character.is_numeric() && previous.is_alphabetic();
+            if starts_word || starts_number {
                 spaced.push(' ');
             }
             spaced.extend(character.to_lowercase());
@@ -96,7 +98,7 @@ impl Words {
         self.0.last().map_or("", String::as_str)
     }
 
-    pub fn has_any(&self, wanted: &[&str]) -> bool {
+    fn has_any(&self, wanted: &[&str]) -> bool {
         self.0.iter().any(|word| wanted.contains(&word.as_str()))
     }
 
@@ -105,15 +107,14 @@ impl Words {
     }
 
     pub fn names_an_id(&self) -> bool {
-        let is_joined = self
-            .last()
-            .strip_suffix("id")
-            .is_some_and(|owner| OWNERS.contains(&owner))
-            || self.last().ends_with("nummer");
+        let last = self.last();
         // `lines of code` is a count.
-        (IDS.contains(&self.last()) && !self.has_any(&["of", "per"]))
-            || is_joined
-            || self.0.first().is_some_and(|first| first == "id")
+        let ends_in_id = IDS.contains(&last) && !self.has_any(&["of", "per"]);
+        let starts_with_id = self.0.first().is_some_and(|first| first == "id");
+        let has_owner = last
+            .strip_suffix("id")
+            .is_some_and(|owner| OWNERS.contains(&owner));
+        ends_in_id || starts_with_id || has_owner || last.ends_with("nummer")
     }
 
     pub fn names_an_index(&self) -> bool {
@@ -122,13 +123,13 @@ impl Words {
 
     /// `class`, `true_label`, `kmeans_3` or `cluster_k4`, but not `class_size` or `n_clusters`.
     pub fn names_a_class(&self) -> bool {
-        let is_tag = |word: &&String| *word == "k" || word.chars().all(char::is_numeric);
-        self.0
-            .iter()
-            .rev()
-            .find(|word| !is_tag(word))
-            .is_some_and(|word| CLASSES.contains(&word.as_str()))
-            && !self.has_any(&COUNTS)
+        let is_tag = |word: &str| word == "k" || word.chars().all(char::is_numeric);
+        let noun = self.0.iter().rfind(|word| !is_tag(word));
+        noun.is_some_and(|noun| CLASSES.contains(&noun.as_str())) && !self.has_any(&COUNTS)
+    }
+
+    pub fn names_a_year(&self) -> bool {
+        self.has_any(&YEARS)
     }
 
     pub fn names_a_day(&self) -> bool {
@@ -136,26 +137,29 @@ impl Words {
     }
 
     pub fn names_a_moment(&self) -> bool {
-        self.names_a_day()
-            || self.has_any(&["time", "timestamp", "datetime", "epoch", "ts"])
-            || self.last() == "at"
+        self.names_a_day() || self.has_any(&TIMES) || self.last() == "at"
     }
 }
 
 /// The names of the columns that an earlier export added.
 pub fn result_columns(table: &Table) -> HashSet<String> {
-    let suffixes = table
-        .columns
-        .iter()
-        .filter_map(|column| column.name.strip_prefix(RESULT_COLUMNS[4]));
-    let is_ours = |suffix: &&str| {
-        suffix.is_empty()
-            || suffix
-                .strip_prefix('_')
-                .is_some_and(|number| number.parse::<u32>().is_ok())
-    };
-    suffixes
-        .filter(is_ours)
-        .flat_map(|suffix| RESULT_COLUMNS.map(|name| format!("{name}{suffix}")))
-        .collect()
+    // Any table may have a `cluster`, so an export is known by its last column.
+    let [.., telltale] = RESULT_COLUMNS;
+    let mut results = HashSet::new();
+    for column in &table.columns {
+        if let Some(suffix) = column.name.strip_prefix(telltale)
+            && is_export_suffix(suffix)
+        {
+            results.extend(RESULT_COLUMNS.map(|name| format!("{name}{suffix}")));
+        }
+    }
+    results
+}
+
+/// Nothing for a first export, and `_2`, `_3` and so on for exports of exports.
+fn is_export_suffix(suffix: &str) -> bool {
+    match suffix.strip_prefix('_') {
+        Some(number) => number.parse::<u32>().is_ok(),
+        None => suffix.is_empty(),
+    }
 }

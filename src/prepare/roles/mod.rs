@@ -1,0 +1,79 @@
+//! What each column is for, and why: first guessed from the table, then overruled by the settings.
+
+mod dates;
+mod guess;
+mod overrule;
+mod reason;
+
+use crate::error::{Result, refuse};
+use crate::settings::Settings;
+use crate::table::Table;
+use crate::words::{list, quoted};
+pub use guess::counts_rows;
+pub use reason::Reason;
+
+/// How many columns an error names before it only counts the rest.
+const MOST_NAMED: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Feature,
+    Id,
+    Date,
+    Category,
+    Text,
+    Constant,
+    Empty,
+    Ignored,
+}
+
+impl Role {
+    fn because(self, reason: Reason) -> Assignment {
+        Assignment { role: self, reason }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Feature => "feature",
+            Self::Id => "id",
+            Self::Date => "date",
+            Self::Category => "category",
+            Self::Text => "text",
+            Self::Constant => "constant",
+            Self::Empty => "empty",
+            Self::Ignored => "ignored",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    pub role: Role,
+    pub reason: Reason,
+}
+
+/// The guesses, overruled by the settings. At least one column is a feature.
+pub fn assign_roles(table: &Table, settings: &Settings) -> Result<Vec<Assignment>> {
+    let guesses = (0..table.columns.len())
+        .map(|at| guess::guess(table, at, settings.metric))
+        .collect();
+    let roles = overrule::apply_settings(table, settings, guesses)?;
+    if !has_feature(&roles) {
+        let reasons = std::iter::zip(&table.columns, &roles).map(|(column, assignment)| {
+            format!("{} ({})", quoted(&column.name), assignment.reason)
+        });
+        refuse!(
+            "{} has no numeric column to use; read as {}, it has {}",
+            table.name,
+            table.format,
+            list(reasons, MOST_NAMED)
+        );
+    }
+    Ok(roles)
+}
+
+fn has_feature(roles: &[Assignment]) -> bool {
+    roles
+        .iter()
+        .any(|assignment| assignment.role == Role::Feature)
+}
