@@ -6,6 +6,10 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 
+/// The first moments of a stage, and its first sliver of work, say little about its pace.
+const SETTLING_TIME: Duration = Duration::from_secs(1);
+const SETTLING_FRACTION: f64 = 1e-4;
+
 /// A handle shared by the work, which reports to it, and whoever watches or cancels that work.
 #[derive(Clone, Default)]
 pub struct Progress(Arc<Shared>);
@@ -72,14 +76,17 @@ impl Progress {
 
     pub fn status(&self) -> Option<Status> {
         let stage = (*self.0.stage.lock().unwrap_or_else(PoisonError::into_inner))?;
-        let fraction = (self.0.done.load(Relaxed) as f64 / stage.total.max(1) as f64).min(1.0);
+        let done = self.0.done.load(Relaxed);
+        let fraction = match stage.total {
+            0 => 0.0,
+            total => (done as f64 / total as f64).min(1.0),
+        };
         let elapsed = stage.began.elapsed();
-        // The first moments say little about the pace.
-        let steady = elapsed > Duration::from_secs(1) && fraction > 1e-4 && stage.total > 0;
-        let time_left = steady.then(|| elapsed.mul_f64((1.0 - fraction) / fraction));
+        let is_steady = elapsed > SETTLING_TIME && fraction > SETTLING_FRACTION;
+        let time_left = is_steady.then(|| elapsed.mul_f64((1.0 - fraction) / fraction));
         Some(Status {
             stage: stage.name,
-            fraction: if stage.total == 0 { 0.0 } else { fraction },
+            fraction,
             time_left,
         })
     }

@@ -2,13 +2,26 @@
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
+use std::ops::Range;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// A letter seldom carries more combining marks than this allows for.
+const MOST_CHARACTERS_PER_CELL: usize = 4;
+/// Leaves most of a line to the sentence around the quote.
+const LONGEST_QUOTE: usize = 60;
+/// Outside these sizes, plain digits would be mostly zeros or too wide for a column.
+const PLAIN_SIZES: Range<f64> = 1e-3..1e7;
+const SIGNIFICANT_DIGITS: f64 = 4.0;
+const MOST_DECIMALS: f64 = 5.0;
+/// Shares that add up to the whole can fall this short of 100% by rounding alone.
+const WHOLE_PERCENT: f64 = 99.999_999;
+
 /// Whether a terminal would act on the character rather than draw it.
 pub fn is_control(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    let breaks_or_reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_barred_from_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
+    character.is_control() || breaks_or_reorders || is_barred_from_xml
 }
 
 /// The text with each control character spelled out, as `\n` or `\x1b`.
@@ -33,20 +46,25 @@ pub fn clip(text: &str, width: usize) -> String {
     // A cell may be megabytes long, and only its start can show.
     let end = text
         .char_indices()
-        .nth(4 * width + 4)
+        .nth(MOST_CHARACTERS_PER_CELL * (width + 1))
         .map_or(text.len(), |(at, _)| at);
     let shown = visible(&text[..end]);
     if end == text.len() && shown.width() <= width {
         return shown.into_owned();
     }
+    let mut clipped = String::new();
     let mut used = 0;
-    let fits = |character: &char| {
+    for character in shown.chars() {
         used += character.width().unwrap_or(0);
-        used < width
-    };
-    let mut clipped: String = shown.chars().take_while(fits).collect();
+        if used >= width {
+            break;
+        }
+        clipped.push(character);
+    }
     // Emoji sequences can be wider than their characters add up to.
-    while clipped.width() >= width && clipped.pop().is_some() {}
+    while !clipped.is_empty() && clipped.width() >= width {
+        clipped.pop();
+    }
     if width > 0 {
         clipped.push('…');
     }
@@ -72,7 +90,7 @@ pub fn pad(text: &str, width: usize, align: Align) -> String {
 
 /// A user's name or cell, set off inside a sentence.
 pub fn quoted(text: &str) -> String {
-    format!("`{}`", clip(text, 60))
+    format!("`{}`", clip(text, LONGEST_QUOTE))
 }
 
 /// `12,345`
@@ -90,11 +108,8 @@ pub fn thousands(number: usize) -> String {
 
 /// `1 row`, `1,200 rows`
 pub fn count(number: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        thousands(number),
-        if number == 1 { "" } else { "s" }
-    )
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", thousands(number))
 }
 
 /// `a`, `a and b`, or `a, b and 3 more` when there are over `most`.
@@ -110,9 +125,9 @@ pub fn list_by<T>(
 ) -> String {
     let mut items = items.into_iter();
     let mut words: Vec<String> = items.by_ref().take(most).map(name).collect();
-    match items.count() {
-        0 => {}
-        more => words.push(format!("{} more", thousands(more))),
+    let more = items.count();
+    if more > 0 {
+        words.push(format!("{} more", thousands(more)));
     }
     let last = words.pop().unwrap_or_default();
     if words.is_empty() {
@@ -124,14 +139,17 @@ pub fn list_by<T>(
 
 /// A measurement to about four digits, in at most nine characters.
 pub fn measure(value: f64) -> String {
-    match value.abs() {
-        size if size.is_nan() => "–".to_owned(),
-        0.0 => "0".to_owned(),
-        size if !(1e-3..1e7).contains(&size) => format!("{value:.2e}"),
-        size => format!(
-            "{value:.*}",
-            (3.0 - size.log10().floor()).clamp(0.0, 5.0) as usize
-        ),
+    let size = value.abs();
+    if size.is_nan() {
+        "–".to_owned()
+    } else if size == 0.0 {
+        "0".to_owned()
+    } else if PLAIN_SIZES.contains(&size) {
+        let whole_digits = size.log10().floor() + 1.0;
+        let decimals = (SIGNIFICANT_DIGITS - whole_digits).clamp(0.0, MOST_DECIMALS) as usize;
+        format!("{value:.decimals$}")
+    } else {
+        format!("{value:.2e}")
     }
 }
 
@@ -139,7 +157,7 @@ pub fn measure(value: f64) -> String {
 pub fn percent(share: f64) -> String {
     match share * 100.0 {
         few if few > 0.0 && few < 0.5 => "<1%".to_owned(),
-        most if (99.5..99.999_999).contains(&most) => ">99%".to_owned(),
+        most if (99.5..WHOLE_PERCENT).contains(&most) => ">99%".to_owned(),
         other => format!("{other:.0}%"),
     }
 }
@@ -148,30 +166,39 @@ pub fn percent(share: f64) -> String {
 pub fn ascii(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for character in text.chars() {
-        plain.push(match character {
-            _ if character.is_ascii() => character,
-            '─' | '–' | '−' | '·' | '┄' | '╌' => '-',
-            '│' | '┊' => '|',
-            '┌' | '┐' | '└' | '┘' | '╭' | '╮' | '╰' | '╯' | '±' => '+',
-            '▁' | '▂' => '_',
-            '▃' | '▄' | '▅' => 'o',
-            '▆' | '▇' | '█' => '#',
-            '▀' | '▔' => '"',
-            '░' | '…' => '.',
-            '★' => '*',
-            '▲' | '↑' => '^',
-            '▼' | '↓' => 'v',
-            '←' | '‹' => '<',
-            '→' | '›' => '>',
-            '≈' => '~',
-            '×' => 'x',
-            _ => {
-                plain.extend(std::iter::repeat_n('?', character.width().unwrap_or(0)));
-                continue;
-            }
-        });
+        match stand_in(character) {
+            Some(stand_in) => plain.push(stand_in),
+            None => plain.extend(std::iter::repeat_n('?', character.width().unwrap_or(0))),
+        }
     }
     plain
+}
+
+/// The text as it is, or in ASCII where that is `wanted`.
+pub fn ascii_if(wanted: bool, text: String) -> String {
+    if wanted { ascii(&text) } else { text }
+}
+
+fn stand_in(character: char) -> Option<char> {
+    Some(match character {
+        _ if character.is_ascii() => character,
+        '─' | '–' | '−' | '·' | '┄' | '╌' => '-',
+        '│' | '┊' => '|',
+        '┌' | '┐' | '└' | '┘' | '╭' | '╮' | '╰' | '╯' | '±' => '+',
+        '▁' | '▂' => '_',
+        '▃' | '▄' | '▅' => 'o',
+        '▆' | '▇' | '█' => '#',
+        '▀' | '▔' => '"',
+        '░' | '…' => '.',
+        '★' => '*',
+        '▲' | '↑' => '^',
+        '▼' | '↓' => 'v',
+        '←' | '‹' => '<',
+        '→' | '›' => '>',
+        '≈' => '~',
+        '×' => 'x',
+        _ => return None,
+    })
 }
 
 #[cfg(test)]
