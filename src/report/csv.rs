@@ -3,15 +3,20 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use ::csv::Writer;
 use rayon::prelude::*;
 
 use crate::analysis::{Clustering, Study};
 use crate::prepare::RESULT_COLUMNS;
 use crate::progress::Progress;
-use crate::table::{Table, number};
+use crate::table::{Column, Table, number};
 
+/// A piece is one thread's task: large enough to be worth handing out, small enough to stay in its cache.
 const CELLS_PER_PIECE: usize = 1 << 15;
+/// Bounds the text that waits in memory, and the wait for a cancellation.
 const PIECES_AT_ONCE: usize = 32;
+/// Spreadsheets take the full-width forms as well.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 pub fn write(
     study: &Study,
@@ -21,96 +26,122 @@ pub fn write(
 ) -> io::Result<()> {
     let table = &study.table;
     progress.begin("Writing", table.rows());
-    let mut header = ::csv::Writer::from_writer(&mut *out);
-    let own = table.columns.iter().map(|column| {
-        if column.attached {
-            &column.name
-        } else {
-            column.heading.as_ref().unwrap_or(&column.name)
-        }
-    });
-    own.chain(&result_names(table))
-        .try_for_each(|name| write_text(&mut header, name))?;
-    header.write_record(None::<&str>)?;
-    header.flush()?;
-    drop(header);
+    write_header(table, out)?;
 
-    let step = CELLS_PER_PIECE.div_ceil(table.columns.len());
+    let rows_per_piece = CELLS_PER_PIECE.div_ceil(table.columns.len());
     let pieces: Vec<Range<usize>> = (0..table.rows())
-        .step_by(step)
-        .map(|first| first..table.rows().min(first + step))
+        .step_by(rows_per_piece)
+        .map(|first| first..table.rows().min(first + rows_per_piece))
         .collect();
     for batch in pieces.chunks(PIECES_AT_ONCE) {
-        let written = batch
+        let texts: Vec<Vec<u8>> = batch
             .par_iter()
-            .map(|piece| rows(study, clustering, piece.clone()))
-            .collect::<io::Result<Vec<_>>>()?;
-        written.iter().try_for_each(|bytes| out.write_all(bytes))?;
+            .map(|piece| render_rows(study, clustering, piece.clone()))
+            .collect::<io::Result<_>>()?;
+        for text in &texts {
+            out.write_all(text)?;
+        }
         progress
-            .advance(batch.len() * step)
+            .advance(batch.len() * rows_per_piece)
             .map_err(io::Error::other)?;
     }
     Ok(())
 }
 
-/// The five names, with a suffix if the table has any of them already.
-fn result_names(table: &Table) -> [String; 5] {
-    let suffixed = |number: usize| {
-        RESULT_COLUMNS.map(|name| {
-            if number == 1 {
-                name.to_owned()
-            } else {
-                format!("{name}_{number}")
-            }
-        })
-    };
-    let is_free = |names: &[String; 5]| {
-        !table.columns.iter().any(|column| {
-            names
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(&column.name))
-        })
-    };
-    (1..).map(suffixed).find(is_free).unwrap_or_default()
+fn write_header(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = Writer::from_writer(out);
+    for column in &table.columns {
+        write_text(&mut out, heading(column))?;
+    }
+    for name in result_names(table) {
+        write_text(&mut out, &name)?;
+    }
+    end_row(&mut out)?;
+    out.flush()
 }
 
-fn rows(study: &Study, clustering: &Clustering, rows: Range<usize>) -> io::Result<Vec<u8>> {
-    let mut out = ::csv::Writer::from_writer(Vec::new());
-    let mut digits = zmij::Buffer::new();
+/// As the file had it. An attached column keeps the name that sets it apart from the table's own.
+fn heading(column: &Column) -> &str {
+    match &column.heading {
+        Some(heading) if !column.attached => heading,
+        _ => &column.name,
+    }
+}
+
+/// The five names, with a suffix if the table has any of them already.
+fn result_names(table: &Table) -> [String; RESULT_COLUMNS.len()] {
+    let is_taken = |name: &String| {
+        table
+            .columns
+            .iter()
+            .any(|column| name.eq_ignore_ascii_case(&column.name))
+    };
+    let mut names = RESULT_COLUMNS.map(str::to_owned);
+    let mut number = 1;
+    while names.iter().any(is_taken) {
+        number += 1;
+        names = RESULT_COLUMNS.map(|name| format!("{name}_{number}"));
+    }
+    names
+}
+
+fn render_rows(study: &Study, clustering: &Clustering, rows: Range<usize>) -> io::Result<Vec<u8>> {
+    let mut out = Writer::from_writer(Vec::new());
     for row in rows {
-        let mut written = Ok(());
-        study
-            .table
-            .for_each_cell(row, 0..study.table.columns.len(), |cell| {
-                if written.is_ok() {
-                    written = write_text(&mut out, cell);
-                }
-            });
-        written?;
-        let located = clustering.locate(&study.features, row).ok();
-        match located.and_then(|(point, cluster)| Some((cluster, clustering.scores.row(point)?))) {
-            Some((cluster, score)) => {
-                write_text(&mut out, &clustering.cluster_names[cluster])?;
-                write_text(&mut out, &clustering.cluster_names[score.neighbor()])?;
-                for value in [score.a(), Some(score.b()), Some(score.s())] {
-                    out.write_field(value.map_or("", |value| digits.format(value)))?;
-                }
-                out.write_record(None::<&str>)?;
-            }
-            None => out.write_record([""; 5])?,
-        }
+        write_cells(&mut out, &study.table, row)?;
+        write_results(&mut out, study, clustering, row)?;
     }
     out.into_inner().map_err(|error| error.into_error())
 }
 
-/// An apostrophe keeps a spreadsheet from running the cell as a formula.
-fn write_text(out: &mut ::csv::Writer<impl Write>, cell: &str) -> ::csv::Result<()> {
-    let looks_like_formula = cell.starts_with(['\t', '\r'])
-        || cell
-            .trim_start()
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    match looks_like_formula && number::read_any(cell).is_none() && !number::is_missing(cell) {
-        true => out.write_field(format!("'{cell}")),
-        false => out.write_field(cell),
+fn write_cells(out: &mut Writer<Vec<u8>>, table: &Table, row: usize) -> ::csv::Result<()> {
+    let mut written = Ok(());
+    table.for_each_cell(row, 0..table.columns.len(), |cell| {
+        if written.is_ok() {
+            written = write_text(out, cell);
+        }
+    });
+    written
+}
+
+/// Ends the row. One that was left out gets empty cells.
+fn write_results(
+    out: &mut Writer<Vec<u8>>,
+    study: &Study,
+    clustering: &Clustering,
+    row: usize,
+) -> ::csv::Result<()> {
+    if let Ok((point, cluster)) = clustering.locate(&study.features, row)
+        && let Some(score) = clustering.scores.row(point)
+    {
+        write_text(out, &clustering.cluster_names[cluster])?;
+        write_text(out, &clustering.cluster_names[score.neighbor()])?;
+        let mut digits = zmij::Buffer::new();
+        for value in [score.a(), Some(score.b()), Some(score.s())] {
+            out.write_field(value.map_or("", |value| digits.format(value)))?;
+        }
+        end_row(out)
+    } else {
+        out.write_record([""; RESULT_COLUMNS.len()])
     }
+}
+
+fn end_row(out: &mut Writer<impl Write>) -> ::csv::Result<()> {
+    out.write_record(None::<&str>)
+}
+
+/// An apostrophe keeps a spreadsheet from running the cell as a formula.
+fn write_text(out: &mut Writer<impl Write>, cell: &str) -> ::csv::Result<()> {
+    if could_be_formula(cell) {
+        out.write_field(format!("'{cell}"))
+    } else {
+        out.write_field(cell)
+    }
+}
+
+/// A signed number, or a dash for a missing one, is harmless and must read the same when opened again.
+fn could_be_formula(cell: &str) -> bool {
+    let starts_like_one =
+        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(FORMULA_SIGNS);
+    starts_like_one && number::read_any(cell).is_none() && !number::is_missing(cell)
 }

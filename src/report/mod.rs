@@ -15,6 +15,7 @@ use clap::ValueEnum;
 
 use crate::analysis::{Clustering, Outcome};
 use crate::progress::Progress;
+use crate::words;
 pub use file::{Destination, WRITE_BUFFER_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -56,10 +57,10 @@ impl Report<'_> {
         progress: &Progress,
     ) -> io::Result<()> {
         match format {
-            Format::Text if self.ascii => out.write_all(
-                crate::words::ascii(&text::render(self.outcome, self.chosen)).as_bytes(),
-            ),
-            Format::Text => out.write_all(text::render(self.outcome, self.chosen).as_bytes()),
+            Format::Text => {
+                let text = text::render(self.outcome, self.chosen);
+                out.write_all(words::ascii_if(self.ascii, text).as_bytes())
+            }
             Format::Json => json::write(self.outcome, out),
             Format::Csv => csv::write(&self.outcome.study, self.chosen, out, progress),
             Format::Svg => writeln!(out, "{}", svg::render(self.outcome, self.chosen)),

@@ -1,4 +1,4 @@
-use std::fs;
+use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
@@ -124,10 +124,8 @@ fn an_export_opens_again_with_the_same_features() {
 #[test]
 fn names_stay_text_in_svg_and_in_the_text_report() {
     let outcome = analyse(HOSTILE, with_labels("<g>")).unwrap();
-    let (svg, text) = (
-        render(&outcome, Format::Svg),
-        render(&outcome, Format::Text),
-    );
+    let svg = render(&outcome, Format::Svg);
+    let text = render(&outcome, Format::Text);
     assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>") && !svg.contains('\x1b'));
     assert!(text.contains("\\x1b[2J") && !text.contains('\x1b'));
 }
@@ -205,6 +203,23 @@ fn a_write_is_whole_or_not_at_all() {
             fs::metadata(&path).unwrap().permissions().mode() & 0o777
         ),
         ("new".to_owned(), 0o640)
+    );
+}
+
+#[test]
+fn a_failure_gives_its_whole_cause_and_never_the_drafts_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.csv");
+    let destination = Destination::new(&path, &input("elsewhere.csv")).unwrap();
+    let failing = destination.write(|_| Err(io::Error::other("a fault at path 3")));
+    assert_refused(failing, "a fault at path 3");
+
+    folder.close().unwrap();
+    let error = destination.write(|_| Ok(())).unwrap_err();
+    let cause = File::open(&path).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        format!("cannot write {}: {cause}", path.display())
     );
 }
 

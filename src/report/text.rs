@@ -7,127 +7,145 @@ use crate::words::{list, quoted, thousands, visible};
 
 /// Up to this many rows, every row's working is shown for every k.
 const FEW_ROWS: usize = 30;
+/// A longer list of clusters or columns is for a program, and the JSON report has it whole.
 const MOST_LISTED: usize = 100;
+/// A larger cross table would not fit across a terminal.
+const MOST_CROSSED: usize = 20;
+/// Up to this many columns, about a screenful, each one is listed.
+const FEW_COLUMNS: usize = 40;
+/// Enough to show what kind of columns a wide table's features are.
+const MOST_FEATURES_NAMED: usize = 6;
+
+/// Lines that belong together. A blank line parts one section from the next.
+type Section = Vec<String>;
 
 pub fn render(outcome: &Outcome, chosen: &Clustering) -> String {
     let study = &outcome.study;
     let mut sections = vec![
         facts::verdict(outcome),
-        facts::by_k(outcome)
-            .lines()
-            .into_iter()
-            .chain(estimate_note(outcome))
-            .collect(),
+        by_k(outcome),
+        clusters(study, chosen),
     ];
-    let listed: Vec<usize> = (0..chosen.k().min(MOST_LISTED)).collect();
-    let first = if listed.len() < chosen.k() {
-        format!(", the first {MOST_LISTED}")
-    } else {
-        String::new()
-    };
-    let clusters = facts::clusters(study, chosen, &profiles(study, chosen), &listed);
-    sections.push(titled(
-        format!("Clusters of {}{first}", chosen.title()),
-        &clusters,
-    ));
-    for clustering in &outcome.clusterings {
-        if let Some(comparison) = &clustering.comparison {
-            let title = format!("{}: {}", clustering.title(), facts::agreement(comparison));
-            let given: Vec<usize> = (0..clustering.k().min(20)).collect();
-            sections.push(titled(
-                title,
-                &facts::cross_table(clustering, comparison, &given, given.len()),
-            ));
+    sections.extend(outcome.clusterings.iter().filter_map(comparison));
+    if study.table.rows() <= FEW_ROWS {
+        for clustering in &outcome.clusterings {
+            sections.push(rows(study, clustering));
         }
     }
-    if study.table.rows() <= FEW_ROWS {
-        let title = |clustering: &Clustering| {
-            format!(
-                "Rows of {}, mean s {:.4}",
-                clustering.title(),
-                clustering.scores.mean
-            )
-        };
-        sections.extend(
-            outcome
-                .clusterings
-                .iter()
-                .map(|clustering| titled(title(clustering), &rows(study, clustering))),
-        );
+    sections.push(facts::reading(study));
+    sections.push(columns(study));
+    join(&sections)
+}
+
+fn join(sections: &[Section]) -> String {
+    let mut text = String::new();
+    for (at, section) in sections.iter().enumerate() {
+        if at > 0 {
+            text.push('\n');
+        }
+        for line in section {
+            text += &visible(line);
+            text.push('\n');
+        }
     }
-    sections.extend([facts::reading(study), columns(study)]);
-
-    let section = |lines: &Vec<String>| {
-        lines
-            .iter()
-            .map(|line| visible(line).into_owned() + "\n")
-            .collect::<String>()
-    };
-    sections.iter().map(section).collect::<Vec<_>>().join("\n")
+    text
 }
 
-fn titled(title: String, grid: &Grid) -> Vec<String> {
-    [title].into_iter().chain(grid.lines()).collect()
+fn titled(title: String, grid: &Grid) -> Section {
+    let mut lines = vec![title];
+    lines.extend(grid.lines());
+    lines
 }
 
-fn estimate_note(outcome: &Outcome) -> Option<String> {
-    let fewest = outcome
+fn by_k(outcome: &Outcome) -> Section {
+    let mut lines = facts::by_k(outcome).lines();
+    let samples = outcome
         .clusterings
         .iter()
-        .filter_map(|clustering| clustering.scores.sampled_rows())
-        .min()?;
-    Some(format!(
-        "≈ marks an estimate from {} rows or more, ± its 95% margin; --exact scores every row.",
-        thousands(fewest)
-    ))
-}
-
-fn rows(study: &Study, clustering: &Clustering) -> Grid {
-    let row = |row: usize| {
-        let cells = match clustering.locate(&study.features, row) {
-            Ok((point, cluster)) => clustering
-                .scores
-                .row(point)
-                .map(|score| facts::score_cells(clustering, cluster, score).to_vec()),
-            Err(left_out) => Some(
-                [
-                    vec![String::new(); 5],
-                    vec![format!("left out: {}", left_out.reason())],
-                ]
-                .concat(),
-            ),
-        };
-        [vec![(row + 1).to_string()], cells.unwrap_or_default()].concat()
-    };
-    Grid::new(
-        [&["row"][..], &facts::SCORE_HEADINGS, &["<"]].concat(),
-        (0..study.table.rows()).map(row),
-    )
-}
-
-/// Every column of a narrow table; of a wide one, those that there is something to say about.
-fn columns(study: &Study) -> Vec<String> {
-    let (table, roles) = (&study.table, &study.features.roles);
-    let is_notable = |&at: &usize| {
-        table.columns.len() <= 40
-            || roles[at].role != Role::Feature
-            || table.columns[at].tally.numbers < table.rows()
-    };
-    let notable: Vec<usize> = (0..table.columns.len())
-        .filter(is_notable)
-        .take(MOST_LISTED)
-        .collect();
-    let row = |&at: &usize| facts::column_cells(study, at).to_vec();
-    let mut lines = if notable.is_empty() {
-        Vec::new()
-    } else {
-        Grid::new(facts::COLUMN_HEADINGS, notable.iter().map(row)).lines()
-    };
-    if notable.len() < table.columns.len() {
+        .filter_map(|clustering| clustering.scores.sampled_rows());
+    if let Some(fewest) = samples.min() {
         lines.push(format!(
-            "Features: {}. --format json lists every column.",
-            list(study.features.names(table).map(quoted), 6)
+            "≈ marks an estimate from {} rows or more, ± its 95% margin; --exact scores every row.",
+            thousands(fewest)
         ));
     }
     lines
+}
+
+fn clusters(study: &Study, clustering: &Clustering) -> Section {
+    let listed: Vec<usize> = (0..clustering.k().min(MOST_LISTED)).collect();
+    let mut title = format!("Clusters of {}", clustering.title());
+    if listed.len() < clustering.k() {
+        title += &format!(", the first {MOST_LISTED}");
+    }
+    let profiles = profiles(study, clustering);
+    titled(
+        title,
+        &facts::clusters(study, clustering, &profiles, &listed),
+    )
+}
+
+fn comparison(clustering: &Clustering) -> Option<Section> {
+    let comparison = clustering.comparison.as_ref()?;
+    let title = format!("{}: {}", clustering.title(), facts::agreement(comparison));
+    let given: Vec<usize> = (0..clustering.k().min(MOST_CROSSED)).collect();
+    let grid = facts::cross_table(clustering, comparison, &given, given.len());
+    Some(titled(title, &grid))
+}
+
+fn rows(study: &Study, clustering: &Clustering) -> Section {
+    let title = format!(
+        "Rows of {}, mean s {:.4}",
+        clustering.title(),
+        clustering.scores.mean
+    );
+    // The last column, unnamed and aligned left, says why a row was left out.
+    let headings = [&["row"][..], &facts::SCORE_HEADINGS, &["<"]].concat();
+    let rows = (0..study.table.rows()).map(|row| row_cells(study, clustering, row));
+    titled(title, &Grid::new(headings, rows))
+}
+
+fn row_cells(study: &Study, clustering: &Clustering, row: usize) -> Vec<String> {
+    let mut cells = vec![(row + 1).to_string()];
+    match clustering.locate(&study.features, row) {
+        Ok((point, cluster)) => {
+            if let Some(score) = clustering.scores.row(point) {
+                cells.extend(facts::score_cells(clustering, cluster, score));
+            }
+        }
+        Err(left_out) => {
+            cells.extend(facts::SCORE_HEADINGS.map(|_| String::new()));
+            cells.push(format!("left out: {}", left_out.reason()));
+        }
+    }
+    cells
+}
+
+/// Every column of a narrow table; of a wide one, those that there is something to say about.
+fn columns(study: &Study) -> Section {
+    let table = &study.table;
+    let is_narrow = table.columns.len() <= FEW_COLUMNS;
+    let listed: Vec<usize> = (0..table.columns.len())
+        .filter(|&at| is_narrow || !is_complete_feature(study, at))
+        .take(MOST_LISTED)
+        .collect();
+    let mut lines = Vec::new();
+    if !listed.is_empty() {
+        let rows = listed
+            .iter()
+            .map(|&at| facts::column_cells(study, at).to_vec());
+        lines.extend(Grid::new(facts::COLUMN_HEADINGS, rows).lines());
+    }
+    if listed.len() < table.columns.len() {
+        let features = list(study.features.names(table).map(quoted), MOST_FEATURES_NAMED);
+        lines.push(format!(
+            "Features: {features}. --format json lists every column."
+        ));
+    }
+    lines
+}
+
+fn is_complete_feature(study: &Study, at: usize) -> bool {
+    let has_gaps = study.table.columns[at].tally.numbers < study.table.rows();
+    study.features.roles[at].role == Role::Feature && !has_gaps
 }
