@@ -1,15 +1,16 @@
 //! The flags. Help, the man page and shell completions all come from here.
 
 use std::os::unix::fs::FileTypeExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueHint};
 use clap_complete::Shell;
 
+use super::values::{Numbers, parse_delimiter, parse_ks, parse_rows};
 use crate::report::Format;
 use crate::settings::{
-    Decimal, Delimiter, Example, Input, MAX_K, Metric, Missing, Noise, ReadOptions, Scale,
-    Settings, Source,
+    Decimal, Delimiter, Example, Input, Metric, Missing, Noise, ReadOptions, Scale, Settings,
+    Source,
 };
 
 const EXAMPLES: &str = "\
@@ -20,6 +21,9 @@ Examples:
   silhouette customers.csv -k 4 -o rows.csv   save each row's cluster and scores
   silhouette cells.parquet --labels leiden    judge another tool's clustering
   silhouette vectors.npy --attach texts.csv --metric cosine -k 10,20,50,100";
+
+/// The columns of the five-point example that hold its clusterings.
+const FIVE_POINTS_LABELS: &str = "k2,k3,k4,k5";
 
 /// How many clusters does this table have, and how well does each row sit in its cluster?
 ///
@@ -138,7 +142,7 @@ impl Flags {
         Settings {
             ks: self.k.clone().map_or(Vec::new(), |ks| ks.0),
             labels: if is_tutorial {
-                vec!["k2,k3,k4,k5".to_owned()]
+                vec![FIVE_POINTS_LABELS.to_owned()]
             } else {
                 self.labels.clone()
             },
@@ -158,115 +162,35 @@ impl Flags {
         }
     }
 
+    /// The file that the report goes to, if not to standard output.
+    pub fn output_file(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|path| path.as_os_str() != "-")
+    }
+
     /// Asked for, or implied by a locale that is set and is not UTF-8.
     pub fn ascii(&self) -> bool {
-        let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
-            .iter()
-            .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
-        let is_narrow = |locale: String| {
-            ["C", "POSIX"].contains(&&*locale)
-                || (locale.contains('.')
-                    && !locale.to_lowercase().replace('-', "").contains("utf8"))
-        };
-        self.ascii || locale.is_some_and(is_narrow)
+        self.ascii || locale().is_some_and(|locale| rules_out_utf8(&locale))
     }
+}
+
+/// The first variable that is set decides, as in POSIX.
+fn locale() -> Option<String> {
+    ["LC_ALL", "LC_CTYPE", "LANG"]
+        .iter()
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|value| !value.is_empty())
+}
+
+/// A locale that names no encoding, such as `en_US`, does not.
+fn rules_out_utf8(locale: &str) -> bool {
+    let names_encoding = locale.contains('.');
+    let names_utf8 = locale.to_lowercase().replace('-', "").contains("utf8");
+    matches!(locale, "C" | "POSIX") || (names_encoding && !names_utf8)
 }
 
 /// A pipe or a file, as against a terminal or `/dev/null`.
 fn stdin_has_data() -> bool {
     crate::table::stdin_metadata().is_some_and(|stdin| !stdin.file_type().is_char_device())
-}
-
-/// Ascending and without repeats.
-#[derive(Clone, Debug, PartialEq)]
-struct Numbers(Vec<usize>);
-
-/// Values and inclusive ranges. Those past `cap` become `cap`, so that a huge range costs nothing.
-fn parse_numbers(text: &str, cap: usize) -> Result<Vec<usize>, String> {
-    let mut numbers = Vec::new();
-    for part in text
-        .split([',', '\n'])
-        .map(str::trim)
-        .filter(|part| !part.is_empty())
-    {
-        let (first, last) = ["..=", "..", "-"]
-            .iter()
-            .find_map(|joint| part.split_once(joint))
-            .unwrap_or((part, part));
-        let (Ok(first), Ok(last)) = (first.trim().parse::<usize>(), last.trim().parse::<usize>())
-        else {
-            return Err(format!(
-                "{} is not a whole number or a range such as 2..10",
-                crate::words::quoted(part)
-            ));
-        };
-        if first > last {
-            return Err(format!("the range {part} runs backwards"));
-        }
-        numbers.extend(first.min(cap)..=last.min(cap));
-    }
-    numbers.sort_unstable();
-    numbers.dedup();
-    Ok(numbers)
-}
-
-fn parse_ks(text: &str) -> Result<Numbers, String> {
-    let ks = parse_numbers(text, MAX_K + 1)?;
-    if ks.first().is_none_or(|&k| k < 2) {
-        Err("k must be at least 2, since one cluster has no silhouette".to_owned())
-    } else {
-        Ok(Numbers(ks))
-    }
-}
-
-fn parse_rows(text: &str) -> Result<Numbers, String> {
-    let listed = text
-        .strip_prefix('@')
-        .map(std::fs::read_to_string)
-        .transpose()
-        .map_err(|error| error.to_string())?;
-    let rows = parse_numbers(
-        listed.as_deref().unwrap_or(text),
-        crate::table::MAX_ROWS + 1,
-    )?;
-    if rows.first() == Some(&0) {
-        Err("rows are counted from 1".to_owned())
-    } else {
-        Ok(Numbers(rows))
-    }
-}
-
-fn parse_delimiter(text: &str) -> Result<Delimiter, String> {
-    match (
-        Delimiter::NAMED.iter().find(|named| named.0 == text),
-        text.as_bytes(),
-    ) {
-        (Some(named), _) => Ok(named.1),
-        (_, b" " | b"spaces" | b"whitespace") => Ok(Delimiter::Spaces),
-        (_, br"\t") => Ok(Delimiter::Byte(b'\t')),
-        (_, &[byte]) if !b"\"\r\n".contains(&byte) => Ok(Delimiter::Byte(byte)),
-        _ => Err(
-            "give one ASCII character, or comma, semicolon, tab, pipe, space, tabs, gaps or none"
-                .to_owned(),
-        ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn k_takes_ranges_values_and_lists() {
-        for text in ["2..4", "2-4", "2..=4", "4, 2,3,3"] {
-            assert_eq!(parse_ks(text), Ok(Numbers(vec![2, 3, 4])), "{text}");
-        }
-        assert_eq!(
-            parse_ks("999..99999999999"),
-            Ok(Numbers(vec![999, 1000, 1001]))
-        );
-        for text in ["1", "", "5..2", "two", "2..", "-3"] {
-            assert!(parse_ks(text).is_err(), "{text}");
-        }
-    }
 }

@@ -2,87 +2,85 @@
 
 mod batch;
 mod flags;
+mod streams;
+mod values;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, Result};
 use crate::tui;
-use crate::words::visible;
+use crate::words::ascii_if;
 use flags::Flags;
+use streams::{complain, print};
+
+const EXIT_SUCCESS: u8 = 0;
+const EXIT_FAILURE: u8 = 1;
+const EXIT_USAGE: u8 = 2;
+/// What any Rust program exits with after a panic.
+const EXIT_BUG: u8 = 101;
 
 /// The latest panic. It is printed only once the terminal is restored, and not at all if it was a damaged file's doing.
 static PANIC: Mutex<String> = Mutex::new(String::new());
+
+fn latest_panic() -> MutexGuard<'static, String> {
+    PANIC.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn main() -> ExitCode {
     let flags = match Flags::try_parse() {
         Ok(flags) => flags,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(usage) => {
-            usage.render().to_string().lines().for_each(complain);
-            return ExitCode::from(2);
+            for line in usage.render().to_string().lines() {
+                complain(line);
+            }
+            return ExitCode::from(EXIT_USAGE);
         }
     };
-    std::panic::set_hook(Box::new(|panic| {
-        *PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()
-    }));
+    std::panic::set_hook(Box::new(|panic| *latest_panic() = panic.to_string()));
     let (status, message) = match std::panic::catch_unwind(|| run(&flags)) {
         Ok(Ok(status)) => return ExitCode::from(status),
-        Ok(Err(error)) => (
-            if matches!(error, Error::Usage(_)) {
-                2
-            } else {
-                1
-            },
-            error.to_string(),
-        ),
-        Err(_) => (
-            101,
-            format!(
-                "this is a bug: {}",
-                PANIC
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .replace('\n', " ")
-            ),
-        ),
+        Ok(Err(error @ Error::Usage(_))) => (EXIT_USAGE, error.to_string()),
+        Ok(Err(error)) => (EXIT_FAILURE, error.to_string()),
+        Err(_) => {
+            let panic = latest_panic().replace('\n', " ");
+            (EXIT_BUG, format!("this is a bug: {panic}"))
+        }
     };
-    let message = format!("silhouette: {message}");
-    complain(&if flags.ascii() {
-        crate::words::ascii(&message)
-    } else {
-        message
-    });
+    complain(&ascii_if(flags.ascii(), format!("silhouette: {message}")));
     ExitCode::from(status)
 }
 
-fn complain(line: &str) {
-    // Standard error may have gone with the terminal.
-    _ = writeln!(io::stderr(), "{}", visible(line));
-}
-
+/// Gives the exit status.
 fn run(flags: &Flags) -> Result<u8> {
     if let Some(shell) = flags.completions {
+        // By way of memory, since the generator panics when a write fails.
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Flags::command(), "silhouette", &mut script);
-        return batch::print(|out| out.write_all(&script)).map(|()| 0);
+        print(|out| out.write_all(&script))?;
+        return Ok(EXIT_SUCCESS);
     }
     if flags.man {
-        return batch::print(|out| clap_mangen::Man::new(Flags::command()).render(out)).map(|()| 0);
+        print(|out| clap_mangen::Man::new(Flags::command()).render(out))?;
+        return Ok(EXIT_SUCCESS);
     }
     // Past a file-size limit a write should fail like any other, not kill the process with its draft in place.
-    _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    // To rayon, 0 means one for each core.
     let threads = flags.threads.map_or(0, usize::from);
-    if io::stdout().is_terminal() && flags.format.is_none() && flags.output.is_none() {
+    let asks_for_report = flags.format.is_some() || flags.output.is_some();
+    if io::stdout().is_terminal() && !asks_for_report {
         return tui::explore(flags.input(), flags.settings(), threads, flags.ascii());
     }
-    let pool = rayon::ThreadPoolBuilder::new()
+    rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .use_current_thread()
-        .build_global();
-    pool.map_err(|error| Error::Data(format!("cannot start threads: {error}")))?;
-    batch::report(flags).map(|()| 0)
+        .build_global()
+        .map_err(|error| Error::Data(format!("cannot start threads: {error}")))?;
+    batch::report(flags)?;
+    Ok(EXIT_SUCCESS)
 }

@@ -1,0 +1,100 @@
+//! The flags' values that have a syntax of their own. An error is the phrase that clap shows after the flag.
+
+use crate::settings::{Delimiter, MAX_K};
+use crate::table::MAX_ROWS;
+use crate::words::quoted;
+
+/// `..=` comes first, since `..` would match a part of it.
+const RANGE_JOINTS: [&str; 3] = ["..=", "..", "-"];
+
+/// Ascending and without repeats.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Numbers(pub Vec<usize>);
+
+pub fn parse_ks(text: &str) -> Result<Numbers, String> {
+    let ks = parse_numbers(text, MAX_K + 1)?;
+    if ks.first().is_none_or(|&k| k < 2) {
+        return Err("k must be at least 2, since one cluster has no silhouette".to_owned());
+    }
+    Ok(Numbers(ks))
+}
+
+/// A list, or `@FILE` for the list in a file.
+pub fn parse_rows(text: &str) -> Result<Numbers, String> {
+    let list = match text.strip_prefix('@') {
+        Some(path) => std::fs::read_to_string(path).map_err(|error| error.to_string())?,
+        None => text.to_owned(),
+    };
+    let rows = parse_numbers(&list, MAX_ROWS + 1)?;
+    if rows.first() == Some(&0) {
+        return Err("rows are counted from 1".to_owned());
+    }
+    Ok(Numbers(rows))
+}
+
+/// Values and inclusive ranges. Those past `cap` become `cap`, so that a huge range costs nothing.
+fn parse_numbers(text: &str, cap: usize) -> Result<Vec<usize>, String> {
+    let parts = text.split([',', '\n']).map(str::trim);
+    let mut numbers = Vec::new();
+    for part in parts.filter(|part| !part.is_empty()) {
+        let (first, last) = parse_range(part)?;
+        numbers.extend(first.min(cap)..=last.min(cap));
+    }
+    numbers.sort_unstable();
+    numbers.dedup();
+    Ok(numbers)
+}
+
+/// The first and the last number, which are the same for a single value.
+fn parse_range(text: &str) -> Result<(usize, usize), String> {
+    let parse_end = |end: &str| {
+        end.trim().parse::<usize>().map_err(|_| {
+            format!(
+                "{} is not a whole number or a range such as 2..10",
+                quoted(text)
+            )
+        })
+    };
+    let ends = RANGE_JOINTS.iter().find_map(|joint| text.split_once(joint));
+    let (first, last) = ends.unwrap_or((text, text));
+    let first = parse_end(first)?;
+    let last = parse_end(last)?;
+    if first > last {
+        return Err(format!("the range {text} runs backwards"));
+    }
+    Ok((first, last))
+}
+
+pub fn parse_delimiter(text: &str) -> Result<Delimiter, String> {
+    if let Some(&(_, delimiter)) = Delimiter::NAMED.iter().find(|(name, _)| *name == text) {
+        return Ok(delimiter);
+    }
+    match text.as_bytes() {
+        b" " | b"spaces" | b"whitespace" => Ok(Delimiter::Spaces),
+        br"\t" => Ok(Delimiter::Byte(b'\t')),
+        &[byte] if !b"\"\r\n".contains(&byte) => Ok(Delimiter::Byte(byte)),
+        _ => Err(
+            "give one ASCII character, or comma, semicolon, tab, pipe, space, tabs, gaps or none"
+                .to_owned(),
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn k_takes_ranges_values_and_lists() {
+        for text in ["2..4", "2-4", "2..=4", "4, 2,3,3"] {
+            assert_eq!(parse_ks(text), Ok(Numbers(vec![2, 3, 4])), "{text}");
+        }
+        assert_eq!(
+            parse_ks("999..99999999999"),
+            Ok(Numbers(vec![999, 1000, 1001]))
+        );
+        for text in ["1", "", "5..2", "two", "2..", "-3"] {
+            assert!(parse_ks(text).is_err(), "{text}");
+        }
+    }
+}
