@@ -57,7 +57,8 @@ fn ctrl_c_sigterm_and_errors_restore_the_terminal() {
         pty.wait_for("%");
         pty
     };
-    let (mut interrupted, mut terminated) = (busy(), busy());
+    let mut interrupted = busy();
+    let mut terminated = busy();
     interrupted.send("/half a sea\x03");
     terminated.signal(Signal::TERM);
     let mut failed = Pty::run(folder.path(), "exec silhouette data.csv --columns nothing");
@@ -65,9 +66,9 @@ fn ctrl_c_sigterm_and_errors_restore_the_terminal() {
         [&mut interrupted, &mut terminated, &mut failed].map(Pty::wait_for_exit),
         [0, 143, 2]
     );
-    [&interrupted, &terminated, &failed]
-        .iter()
-        .for_each(|pty| pty.assert_restored());
+    for pty in [&interrupted, &terminated, &failed] {
+        pty.assert_restored();
+    }
     assert!(
         failed
             .text()

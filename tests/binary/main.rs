@@ -6,6 +6,7 @@
 )]
 
 mod connection;
+mod exact;
 mod explorer;
 mod pty;
 mod reports;

@@ -47,13 +47,9 @@ impl Pty {
         command.args(["-c", line]);
         command.cwd(folder);
         command.env_remove("NO_COLOR");
-        [
-            ("PATH", &*crate::path()),
-            ("LC_ALL", "C.UTF-8"),
-            ("TERM", "xterm-256color"),
-        ]
-        .iter()
-        .for_each(|(name, value)| command.env(name, value));
+        command.env("PATH", crate::path());
+        command.env("LC_ALL", "C.UTF-8");
+        command.env("TERM", "xterm-256color");
         command.set_controlling_tty(controlling);
         let child = pair.slave.spawn_command(command).unwrap();
         Self {
@@ -84,17 +80,21 @@ impl Pty {
     /// Takes in whatever comes within the time, and tells whether anything did.
     pub fn listen(&mut self, time: Duration) -> bool {
         let mut buffer = vec![0; 1 << 16];
-        let read = self.descriptor().and_then(|master| {
-            let ready = poll(
-                &mut [PollFd::new(&master, PollFlags::IN)],
-                Some(&Timespec::try_from(time).unwrap()),
-            );
-            (ready == Ok(1)).then(|| rustix::io::read(master, &mut buffer[..]).ok())?
-        });
-        let bytes = &buffer[..read.unwrap_or(0)];
+        let length = self.read(&mut buffer, time).unwrap_or(0);
+        let bytes = &buffer[..length];
         self.parser.process(bytes);
         self.received.extend(bytes);
         !bytes.is_empty()
+    }
+
+    fn read(&self, buffer: &mut [u8], time: Duration) -> Option<usize> {
+        let master = self.descriptor()?;
+        let timeout = Timespec::try_from(time).unwrap();
+        let ready = poll(&mut [PollFd::new(&master, PollFlags::IN)], Some(&timeout));
+        if ready != Ok(1) {
+            return None;
+        }
+        rustix::io::read(master, buffer).ok()
     }
 
     #[track_caller]

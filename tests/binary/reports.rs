@@ -136,3 +136,48 @@ fn help_the_man_page_and_completions_come_from_the_flags() {
         assert!(text.contains(sign) && text.contains("attach"), "{option}");
     }
 }
+
+#[test]
+fn exclude_reads_its_rows_from_a_file() {
+    let folder = folder_with_rows(60);
+    fs::write(folder.path().join("rows.txt"), "3\r\n7-9, 60\n\n8\n").unwrap();
+    let export = |rows: &str| {
+        printed(
+            folder.path(),
+            &format!("silhouette data.csv -k 3 --format csv --exclude {rows}"),
+        )
+    };
+    let csv = export("@rows.txt");
+    // The header is line 0, so a row's line is its number.
+    let unscored: Vec<usize> = csv
+        .lines()
+        .enumerate()
+        .filter(|(_, line)| line.ends_with(",,,,,"))
+        .map(|(row, _)| row)
+        .collect();
+    assert_eq!(unscored, [3, 7, 8, 9, 60]);
+    assert_eq!(csv, export("3,7-9,60"));
+}
+
+#[test]
+fn a_bad_file_of_rows_is_refused_with_its_cause() {
+    let folder = folder_with_rows(60);
+    fs::write(folder.path().join("words.txt"), "3\nfour\n").unwrap();
+    fs::write(folder.path().join("zero.txt"), "0\n").unwrap();
+    for (file, cause) in [
+        ("nowhere.txt", "No such file"),
+        ("words.txt", "`four` is not a whole number"),
+        ("zero.txt", "rows are counted from 1"),
+    ] {
+        let output = shell(
+            folder.path(),
+            &format!("silhouette data.csv --exclude @{file}"),
+        );
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(2), "{message}");
+        assert!(
+            message.contains(file) && message.contains(cause),
+            "{message}"
+        );
+    }
+}
