@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::facts;
-use crate::analysis::{Clustering, Comparison, Outcome, Study};
+use crate::analysis::{Clustering, Outcome, Study};
+use crate::prepare::Assignment;
 use crate::settings::name_of;
 
 pub fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
@@ -87,12 +88,12 @@ struct ColumnJson<'a> {
 impl<'a> ColumnJson<'a> {
     fn new(study: &'a Study, at: usize) -> Self {
         let column = &study.table.columns[at];
-        let assignment = &study.features.roles[at];
+        let Assignment { role, reason } = &study.features.roles[at];
         let is_numeric = column.tally.is_numeric();
         Self {
             name: &column.name,
-            role: assignment.role.name(),
-            reason: assignment.reason.to_string(),
+            role: role.name(),
+            reason: reason.to_string(),
             missing: study.missing_cells(at),
             min: is_numeric.then_some(column.tally.min),
             max: is_numeric.then_some(column.tally.max),
@@ -128,10 +129,6 @@ impl<'a> ClusteringJson<'a> {
             .enumerate()
             .map(|(cluster, center)| ClusterJson::new(clustering, cluster, center))
             .collect();
-        let against_kmeans = clustering
-            .comparison
-            .as_ref()
-            .map(|comparison| ComparisonJson::new(clustering, comparison));
         Self {
             name: &clustering.name,
             k: clustering.k(),
@@ -144,7 +141,7 @@ impl<'a> ClusteringJson<'a> {
             negative_share: scores.negative_share,
             inertia: clustering.grouping.inertia(),
             clusters,
-            against_kmeans,
+            against_kmeans: ComparisonJson::of(clustering),
         }
     }
 }
@@ -191,16 +188,17 @@ struct OverlapJson<'a> {
 }
 
 impl<'a> ComparisonJson<'a> {
-    fn new(given: &'a Clustering, comparison: &Comparison) -> Self {
+    fn of(given: &'a Clustering) -> Option<Self> {
+        let comparison = given.comparison.as_ref()?;
         let cells = comparison.overlaps.iter().map(|overlap| OverlapJson {
             given: &given.cluster_names[overlap.first],
             kmeans: (overlap.second + 1).to_string(),
             rows: overlap.rows,
         });
-        Self {
+        Some(Self {
             adjusted_rand_index: comparison.adjusted_rand,
             cross_table: cells.collect(),
-        }
+        })
     }
 }
 
