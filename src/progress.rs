@@ -12,10 +12,10 @@ const SETTLING_FRACTION: f64 = 1e-4;
 
 /// A handle shared by the work, which reports to it, and whoever watches or cancels that work.
 #[derive(Clone, Default)]
-pub struct Progress(Arc<Shared>);
+pub struct Progress(Arc<State>);
 
 #[derive(Default)]
-struct Shared {
+struct State {
     cancelled: Arc<AtomicBool>,
     done: AtomicUsize,
     stage: Mutex<Option<Stage>>,
@@ -68,9 +68,9 @@ impl Progress {
 
     /// A handle that stops with this one but whose stages nobody sees.
     pub fn silent(&self) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(State {
             cancelled: self.cancel_flag(),
-            ..Shared::default()
+            ..State::default()
         }))
     }
 

@@ -12,7 +12,7 @@ pub struct Appearance {
 
 /// Where a cluster goes: at its parent's place, behind the parent's heir if it is not that itself.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct Slot {
     of_parent: usize,
     is_newcomer: bool,
 }
@@ -39,7 +39,7 @@ impl Appearance {
         let shared = overlaps(own, next);
         let own_places = self.places();
         let mut places = vec![
-            Place {
+            Slot {
                 of_parent: usize::MAX,
                 is_newcomer: true
             };
@@ -51,7 +51,7 @@ impl Appearance {
         }
         let mut inherited = vec![None; next.k()];
         for heir in heirs(&shared) {
-            places[heir.second] = Place {
+            places[heir.second] = Slot {
                 of_parent: own_places[heir.first],
                 is_newcomer: false,
             };

@@ -35,7 +35,7 @@ pub fn finish(mut draft: Draft, progress: &Progress) -> Result<Table> {
 }
 
 /// A cell that the other decimal mark would read as another number.
-struct Doubt<'a> {
+struct AmbiguousCell<'a> {
     column: &'a str,
     cell: &'a str,
     value: f64,
@@ -47,14 +47,14 @@ fn read_texts(draft: &mut Draft, progress: &Progress) -> Result<()> {
         .axis_iter_mut(Axis(1))
         .zip(&draft.columns)
         .collect();
-    let doubts: Vec<Option<Doubt<'_>>> = columns
+    let doubts: Vec<Option<AmbiguousCell<'_>>> = columns
         .into_par_iter()
         .map(|(numbers, column)| {
             progress.check()?;
             Ok(fill_numbers(numbers, column, draft.mark))
         })
         .collect::<Result<_>>()?;
-    let doubts: Vec<Doubt<'_>> = doubts.into_iter().flatten().collect();
+    let doubts: Vec<AmbiguousCell<'_>> = doubts.into_iter().flatten().collect();
     draft.notes.extend(note_on(&doubts));
     Ok(())
 }
@@ -63,19 +63,19 @@ fn fill_numbers<'a>(
     mut numbers: ArrayViewMut1<'_, f64>,
     column: &'a Column,
     mark: Mark,
-) -> Option<Doubt<'a>> {
+) -> Option<AmbiguousCell<'a>> {
     let texts = column.texts.as_ref()?;
     let read = mark::read_column(texts, mark);
     numbers.assign(&ArrayView1::from(&read.values));
     let row = read.doubtful_row?;
-    Some(Doubt {
+    Some(AmbiguousCell {
         column: &column.name,
         cell: texts.get(row),
         value: read.values[row],
     })
 }
 
-fn note_on(doubts: &[Doubt<'_>]) -> Option<Note> {
+fn note_on(doubts: &[AmbiguousCell<'_>]) -> Option<Note> {
     let first = doubts.first()?;
     let took_point = number::read(first.cell, Decimal::Point)
         .is_some_and(|reading| reading.value == first.value);

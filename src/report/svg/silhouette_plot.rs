@@ -35,7 +35,7 @@ const SPARE_HEIGHT: f64 = 60.0;
 const BARS_PER_PIXEL: f64 = 2.0;
 
 pub fn draw(clustering: &Clustering, panel_left: f64) -> Group {
-    let axis = ScoreAxis::new(clustering, panel_left);
+    let axis = WidthScale::new(clustering, panel_left);
     let bands = bands(clustering);
     let mut title = format!("Silhouette plot, {}", clustering.title());
     if bands.len() < clustering.k() {
@@ -59,13 +59,13 @@ pub fn draw(clustering: &Clustering, panel_left: f64) -> Group {
 }
 
 /// Runs from the tick below the lowest score, or from 0, up to 1.
-struct ScoreAxis {
+struct WidthScale {
     left: f64,
     right: f64,
     first_tick: i32,
 }
 
-impl ScoreAxis {
+impl WidthScale {
     fn new(clustering: &Clustering, panel_left: f64) -> Self {
         let (lowest, _) = clustering.scores.range();
         let left = panel_left + NAMES_WIDTH;
@@ -87,19 +87,19 @@ fn score_at(tick: i32) -> f64 {
 }
 
 /// The strip of the plot that one cluster has.
-struct Band {
+struct Outline {
     cluster: usize,
     top: f64,
     height: f64,
 }
 
-impl Band {
+impl Outline {
     fn baseline(&self) -> f64 {
         self.top + self.height / 2.0 + HALF_TEXT_HEIGHT
     }
 }
 
-fn bands(clustering: &Clustering) -> Vec<Band> {
+fn bands(clustering: &Clustering) -> Vec<Outline> {
     let sizes = clustering.partition().sizes();
     let stride = clustering.k().div_ceil(MOST_CLUSTERS);
     let shown = clustering.appearance.order.iter().step_by(stride);
@@ -113,7 +113,7 @@ fn bands(clustering: &Clustering) -> Vec<Band> {
     let mut top = TOP;
     for &cluster in shown {
         let height = sliver + row_height * sizes[cluster] as f64;
-        bands.push(Band {
+        bands.push(Outline {
             cluster,
             top,
             height,
@@ -123,7 +123,7 @@ fn bands(clustering: &Clustering) -> Vec<Band> {
     bands
 }
 
-fn add_grid(plot: &mut Group, axis: &ScoreAxis) {
+fn add_grid(plot: &mut Group, axis: &WidthScale) {
     for tick in axis.first_tick..=TICKS_PER_UNIT {
         let score = score_at(tick);
         plot.append(vertical(axis.x(score), TOP, BOTTOM + TICK_LENGTH, FAINT));
@@ -131,7 +131,7 @@ fn add_grid(plot: &mut Group, axis: &ScoreAxis) {
     }
 }
 
-fn outline(clustering: &Clustering, band: &Band, axis: &ScoreAxis) -> Polygon {
+fn outline(clustering: &Clustering, band: &Outline, axis: &WidthScale) -> Polygon {
     let scores = &clustering.scores.clusters[band.cluster];
     let most_bars = (BARS_PER_PIXEL * band.height).ceil() as usize;
     let bars = scores.curve.len().min(most_bars);
@@ -151,7 +151,7 @@ fn outline(clustering: &Clustering, band: &Band, axis: &ScoreAxis) -> Polygon {
         .set("fill", color)
 }
 
-fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Band, axis: &ScoreAxis) {
+fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Outline, axis: &WidthScale) {
     let name = clip(&clustering.cluster_names[band.cluster], LONGEST_NAME);
     let mean = clustering.scores.clusters[band.cluster].mean;
     let size = thousands(clustering.partition().sizes()[band.cluster]);
@@ -163,7 +163,7 @@ fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Band, axis: &Sco
     );
 }
 
-fn add_mean(plot: &mut Group, clustering: &Clustering, axis: &ScoreAxis) {
+fn add_mean(plot: &mut Group, clustering: &Clustering, axis: &WidthScale) {
     let x = axis.x(clustering.scores.mean);
     let text = format!("mean {}", clustering.scores.describe());
     plot.append(vertical(x, TOP - 2.0, BOTTOM, INK).set("stroke-dasharray", "5 4"));
