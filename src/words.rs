@@ -93,6 +93,11 @@ pub fn quoted(text: &str) -> String {
     format!("`{}`", clip(text, LONGEST_QUOTE))
 }
 
+/// Names set off inside a sentence, at most `most` of them.
+pub fn quoted_list(names: &[String], most: usize) -> String {
+    list(names.iter().map(|name| quoted(name)), most)
+}
+
 /// `12,345`
 pub fn thousands(number: usize) -> String {
     let digits = number.to_string();

@@ -27,6 +27,12 @@ pub struct Column {
 pub enum Declared {
     Index,
     Category,
+    /// Stored as strings, so that only an empty cell is absent and `NA` can be a label.
+    Strings,
+    /// Dates, times or durations: never numbers.
+    Time,
+    /// Of a type that cannot be a feature: its cells are only text.
+    Opaque,
 }
 
 impl Column {

@@ -1,6 +1,9 @@
 //! What kind of file a table came from.
 
+use std::fmt::{self, Display, Formatter};
+
 use crate::settings::Delimiter;
+use crate::words::quoted;
 
 pub enum FileFormat {
     Delimited {
@@ -17,4 +20,34 @@ pub enum FileFormat {
         sheet: String,
     },
     Gzipped(Box<FileFormat>),
+}
+
+impl Display for FileFormat {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Delimited {
+                delimiter,
+                has_decimal_commas,
+                has_header,
+            } => {
+                match delimiter {
+                    Delimiter::Byte(_) => write!(out, "{delimiter}-separated text")?,
+                    Delimiter::Tabs => write!(out, "text aligned with tabs")?,
+                    Delimiter::Spaces | Delimiter::Gaps => write!(out, "text aligned with spaces")?,
+                    Delimiter::Lines => write!(out, "one column of text")?,
+                }
+                if *has_decimal_commas {
+                    write!(out, ", decimal commas")?;
+                }
+                if !has_header {
+                    write!(out, ", no header")?;
+                }
+                Ok(())
+            }
+            Self::Npy { element } => write!(out, "NumPy array of {element}"),
+            Self::Parquet => write!(out, "Parquet"),
+            Self::Workbook { sheet } => write!(out, "Excel sheet {}", quoted(sheet)),
+            Self::Gzipped(format) => write!(out, "{format}, gzipped"),
+        }
+    }
 }

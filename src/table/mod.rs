@@ -2,10 +2,10 @@
 //!
 //! `open` loads a file, and `parse` hands it to the reader of its format, which makes a `Draft`.
 //! `finish` turns the remaining text into numbers, column by column, and makes the [`Table`].
-//! What was skipped or guessed on the way is a `Note`, what stops the reading is a `Fault`, and
-//! `wording` alone puts them into words.
+//! What was skipped or guessed on the way is a `Note`, and what stops the reading is a `Fault`.
 
 mod attach;
+mod attach_note;
 mod bytes;
 mod column;
 mod contents;
@@ -26,8 +26,8 @@ mod parse;
 mod split;
 mod totals;
 mod typed;
-mod wording;
-mod xlsx;
+
+mod workbook;
 
 pub use self::bytes::stdin_metadata;
 pub use column::{Column, Declared};

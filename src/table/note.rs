@@ -1,6 +1,14 @@
 //! What was skipped or guessed in reading a table.
 
+use std::fmt::{self, Display, Formatter};
+
+use super::attach_note::AttachNote;
 use crate::settings::Decimal;
+use crate::words::{count, list_by, quoted, quoted_list};
+
+/// A note names only a few columns or sheets, so that it fits a line or two.
+const DOUBTFUL_COLUMNS_NAMED: usize = 3;
+const OTHER_SHEETS_NAMED: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Note {
@@ -32,10 +40,9 @@ pub enum Note {
         other: Decimal,
     },
     OtherSheets(Vec<String>),
-    Attached {
-        columns: usize,
-        file: String,
-    },
+    Attach(AttachNote),
+    /// The text was decoded from this encoding, which was guessed.
+    CodePage(&'static str),
     InAttachment {
         file: String,
         note: Box<Note>,
@@ -47,13 +54,14 @@ impl Note {
     pub fn is_doubtful(&self) -> bool {
         match self {
             Self::TwoReadings { .. } => true,
+            Self::Attach(note) => note.is_doubtful(),
             Self::InAttachment { note, .. } => note.is_doubtful(),
             Self::LinesSkipped { .. }
             | Self::NumbersAsNames { .. }
             | Self::OddLines { .. }
             | Self::TotalsLeftOut { .. }
             | Self::OtherSheets(_)
-            | Self::Attached { .. } => false,
+            | Self::CodePage(_) => false,
         }
     }
 }
@@ -82,4 +90,90 @@ impl Oddity {
 pub struct TotalRow {
     pub line: usize,
     pub label: Option<String>,
+}
+
+impl Display for Note {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LinesSkipped {
+                place,
+                lines,
+                line,
+                text,
+            } => {
+                let lines = count(*lines, "line");
+                let place = match place {
+                    Place::AboveTable => "above the table",
+                    Place::UnderHeader => "under the header",
+                    Place::BelowTable => "below the table",
+                };
+                write!(
+                    out,
+                    "{lines} {place} skipped, from line {line}: {}",
+                    quoted(text)
+                )
+            }
+            Self::NumbersAsNames { line } => write!(
+                out,
+                "the numbers in line {line} were taken as names; --header no reads them as data"
+            ),
+            Self::OddLines {
+                oddity,
+                lines,
+                first_line,
+            } => {
+                let (noun, fate) = match oddity {
+                    Oddity::Blank => ("blank row", "skipped"),
+                    Oddity::Comment => ("comment", "skipped"),
+                    Oddity::Header => ("repeated header", "skipped"),
+                    Oddity::Short => ("short row", "filled out with missing values"),
+                };
+                write!(
+                    out,
+                    "{} {fate}, from line {first_line}",
+                    count(*lines, noun)
+                )
+            }
+            Self::TotalsLeftOut { rows, first } => {
+                let lines = list_by(0..*rows, first.len(), |at| first[at].to_string());
+                match rows {
+                    1 => write!(out, "{lines} looks like a total and was left out"),
+                    _ => write!(out, "{lines} look like totals and were left out"),
+                }
+            }
+            Self::TwoReadings {
+                columns,
+                cell,
+                value,
+                other,
+            } => {
+                let columns = quoted_list(columns, DOUBTFUL_COLUMNS_NAMED);
+                let cell = quoted(cell);
+                let other = match other {
+                    Decimal::Point => "point",
+                    Decimal::Comma => "comma",
+                };
+                write!(
+                    out,
+                    "{columns} can be read two ways: {cell} was taken as {value}; if that is wrong, pass --decimal {other}"
+                )
+            }
+            Self::OtherSheets(sheets) => {
+                let sheets = quoted_list(sheets, OTHER_SHEETS_NAMED);
+                write!(out, "the workbook also has {sheets}; --sheet picks another")
+            }
+            Self::Attach(note) => note.fmt(out),
+            Self::CodePage(name) => write!(out, "the text is not UTF-8, and was decoded as {name}"),
+            Self::InAttachment { file, note } => write!(out, "{file}: {note}"),
+        }
+    }
+}
+
+impl Display for TotalRow {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match &self.label {
+            Some(label) => write!(out, "line {} ({})", self.line, quoted(label)),
+            None => write!(out, "line {}", self.line),
+        }
+    }
 }

@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::fault::{Fault, Result};
 use super::finish::finish;
 use super::format::FileFormat;
-use super::{bytes, delimited, npy, parquet, xlsx};
+use super::{bytes, delimited, npy, parquet, workbook};
 use crate::progress::Progress;
 use crate::settings::ReadOptions;
 
@@ -28,7 +28,7 @@ pub fn parse(mut bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> 
 
 fn read(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Result<Draft> {
     match bytes.as_slice() {
-        [b'P', b'K', 3, 4, ..] => guarded(|| xlsx::read(&bytes, options, progress)),
+        [b'P', b'K', 3, 4, ..] => guarded(|| workbook::read(&bytes, options, progress)),
         _ if options.sheet.is_some() => Err(Fault::SheetWithoutWorkbook),
         [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => guarded(|| npy::read(&bytes)),
         // The control byte tells it from text whose first column is named PAR1.

@@ -1,14 +1,15 @@
 //! More columns for the same rows, from a second file.
 
-use super::column::{Column, Texts};
-use super::contents::Table;
-use super::fault::{Fault, Result};
-use super::names::name_columns;
-use super::note::Note;
-use super::parse::parse;
-use super::{bytes, number};
 use crate::progress::Progress;
 use crate::settings::{ReadOptions, Source};
+use crate::table::attach_note::AttachNote;
+use crate::table::column::{Column, Texts};
+use crate::table::contents::Table;
+use crate::table::fault::{AttachFault, Fault, Result};
+use crate::table::names::name_columns;
+use crate::table::note::Note;
+use crate::table::parse::parse;
+use crate::table::{bytes, number};
 
 pub fn attach(table: &mut Table, source: &Source, progress: &Progress) -> Result<()> {
     let file = source.name();
@@ -35,10 +36,10 @@ pub fn attach(table: &mut Table, source: &Source, progress: &Progress) -> Result
     for column in &mut columns {
         column.attached = true;
     }
-    table.notes.push(Note::Attached {
+    table.notes.push(Note::Attach(AttachNote::Attached {
         columns: columns.len(),
         file,
-    });
+    }));
     table.columns.extend(columns);
     name_columns(&mut table.columns);
     Ok(())
@@ -49,12 +50,12 @@ fn check_rows(table: &Table, other: &Table) -> Result<()> {
         return Ok(());
     }
     let has_header = other.columns.iter().all(|column| column.heading.is_some());
-    Err(Fault::AttachedRowsDiffer {
+    Err(Fault::Attach(AttachFault::AttachedRowsDiffer {
         rows: other.rows(),
         header_explains_it: has_header && other.rows() + 1 == table.rows(),
         table: table.name.clone(),
         table_rows: table.rows(),
-    })
+    }))
 }
 
 /// Plain lines have no header and no quoting: commas and quotes in them are part of the text.

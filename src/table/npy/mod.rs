@@ -5,18 +5,18 @@ use ndarray_npy::ReadableElement;
 use ndarray_npy::npy::header::Header;
 use rayon::prelude::*;
 
-use super::column::Column;
-use super::draft::Draft;
-use super::fault::{Fault, Result};
-use super::format::FileFormat;
-use super::limits;
+use crate::table::column::Column;
+use crate::table::draft::Draft;
+use crate::table::fault::{Fault, NpyFault, Result};
+use crate::table::format::FileFormat;
+use crate::table::limits;
 
 pub fn read(mut bytes: &[u8]) -> Result<Draft> {
     let header = Header::from_reader(&mut bytes).map_err(damaged)?;
     let (rows, columns) = match header.shape[..] {
         [rows] => (rows, 1),
         [rows, columns] => (rows, columns),
-        _ => return Err(Fault::NpyDimensions(header.shape.len())),
+        _ => return Err(Fault::Npy(NpyFault::NpyDimensions(header.shape.len()))),
     };
     limits::check_shape(rows, columns)?;
     let descriptor = header.type_descriptor.to_string();
@@ -39,7 +39,7 @@ pub fn read(mut bytes: &[u8]) -> Result<Draft> {
         "u2" => data.read(|value: u16| value.into()),
         "u1" => data.read(|value: u8| value.into()),
         "b1" => data.read(|value: bool| value.into()),
-        _ => return Err(Fault::NpyNotNumeric { descriptor }),
+        _ => return Err(Fault::Npy(NpyFault::NpyNotNumeric { descriptor })),
     }?;
     let numbers = Array2::from_shape_vec((rows, columns).set_f(header.layout.is_fortran()), values)
         .map_err(damaged)?;
@@ -70,7 +70,7 @@ struct Data<'a> {
 impl Data<'_> {
     fn read<T: ReadableElement + Send>(&self, widen: impl Fn(T) -> f64 + Sync) -> Result<Vec<f64>> {
         if self.bytes.len() != self.count * size_of::<T>() {
-            return Err(Fault::NpyCutShort);
+            return Err(Fault::Npy(NpyFault::NpyCutShort));
         }
         let values = T::read_to_end_exact_vec(
             self.bytes,
@@ -91,5 +91,5 @@ impl Data<'_> {
 }
 
 fn damaged(error: impl std::fmt::Display) -> Fault {
-    Fault::NpyDamaged(error.to_string())
+    Fault::Npy(NpyFault::NpyDamaged(error.to_string()))
 }

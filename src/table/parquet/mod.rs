@@ -13,13 +13,13 @@ use parquet::record::Field;
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
-use super::column::{Column, Declared, Texts};
-use super::draft::Draft;
-use super::fault::{Fault, Result};
-use super::format::FileFormat;
-use super::limits;
-use super::number::EXACT_WHOLE;
 use crate::progress::Progress;
+use crate::table::column::{Column, Declared, Texts};
+use crate::table::draft::Draft;
+use crate::table::fault::{Fault, ParquetFault, Result};
+use crate::table::format::FileFormat;
+use crate::table::limits;
+use crate::table::number::EXACT_WHOLE;
 
 /// Rows decoded between two reports of progress.
 const BATCH: usize = 8192;
@@ -249,12 +249,12 @@ impl Leaf<'_> {
                 _ if vector.len() == width => numbers.extend(vector),
                 [absent] if absent.is_nan() => numbers.resize(numbers.len() + width, f64::NAN),
                 _ => {
-                    return Err(Fault::RaggedLists {
+                    return Err(Fault::Parquet(ParquetFault::RaggedLists {
                         column: self.name(),
                         row: row + 1,
                         length: vector.len(),
                         width,
-                    });
+                    }));
                 }
             }
         }
@@ -325,10 +325,10 @@ impl Leaf<'_> {
             }
         }
         if found.starts.len() != self.rows {
-            return Err(Fault::ParquetRowsMissing {
+            return Err(Fault::Parquet(ParquetFault::ParquetRowsMissing {
                 column: self.name(),
                 rows: self.rows,
-            });
+            }));
         }
         found.starts.push(found.values.len());
         Ok(found)
@@ -336,5 +336,5 @@ impl Leaf<'_> {
 }
 
 fn damaged(error: ParquetError) -> Fault {
-    Fault::ParquetDamaged(error.to_string())
+    Fault::Parquet(ParquetFault::ParquetDamaged(error.to_string()))
 }

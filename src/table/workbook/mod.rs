@@ -5,14 +5,14 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::bytes::GULP;
-use super::draft::Draft;
-use super::fault::{Fault, Result};
-use super::format::FileFormat;
-use super::note::Note;
-use super::{delimited, limits, number};
 use crate::progress::Progress;
 use crate::settings::{Delimiter, ReadOptions};
+use crate::table::bytes::GULP;
+use crate::table::draft::Draft;
+use crate::table::fault::{Fault, Result, WorkbookFault};
+use crate::table::format::FileFormat;
+use crate::table::note::Note;
+use crate::table::{delimited, limits, number};
 
 /// A cover sheet has fewer numbers than this.
 const NUMBERS_IN_A_TABLE: usize = 30;
@@ -87,7 +87,7 @@ fn best_sheet(
             best = Some((name, sheet));
         }
     }
-    best.ok_or(Fault::NoVisibleSheet)
+    best.ok_or(Fault::Workbook(WorkbookFault::NoVisibleSheet))
 }
 
 /// Advice about quotes and delimiters makes no sense for a sheet.
@@ -95,12 +95,12 @@ fn in_sheet(sheet: &str, fault: Fault) -> Fault {
     match fault {
         Fault::ValuePastTable {
             line, value, width, ..
-        } => Fault::ValueBesideTable {
+        } => Fault::Workbook(WorkbookFault::ValueBesideTable {
             sheet: sheet.to_owned(),
             row: line,
             value,
             width,
-        },
+        }),
         other => other,
     }
 }
@@ -196,5 +196,5 @@ fn spell(value: &DataRef<'_>) -> Option<String> {
 }
 
 fn damaged(error: impl std::fmt::Display) -> Fault {
-    Fault::WorkbookDamaged(error.to_string())
+    Fault::Workbook(WorkbookFault::WorkbookDamaged(error.to_string()))
 }

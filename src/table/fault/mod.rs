@@ -1,6 +1,17 @@
-//! Why a table could not be read.
+//! Why a table could not be read. Each kind of fault is worded once, in this folder.
+
+mod attach;
+mod npy;
+mod parquet;
+mod wording;
+mod workbook;
 
 use crate::error::Error;
+pub use attach::AttachFault;
+pub use npy::NpyFault;
+pub use parquet::ParquetFault;
+pub use workbook::WorkbookFault;
+
 use crate::settings::Delimiter;
 
 pub type Result<T> = std::result::Result<T, Fault>;
@@ -55,42 +66,10 @@ pub enum Fault {
         line: usize,
     },
 
-    NpyDamaged(String),
-    NpyCutShort,
-    NpyDimensions(usize),
-    NpyNotNumeric {
-        descriptor: String,
-    },
-
-    ParquetDamaged(String),
-    ParquetRowsMissing {
-        column: String,
-        rows: usize,
-    },
-    /// `row` counts from 1.
-    RaggedLists {
-        column: String,
-        row: usize,
-        length: usize,
-        width: usize,
-    },
-
-    WorkbookDamaged(String),
-    NoVisibleSheet,
-    ValueBesideTable {
-        sheet: String,
-        row: usize,
-        value: String,
-        width: usize,
-    },
-
-    AttachedRowsDiffer {
-        rows: usize,
-        header_explains_it: bool,
-        table: String,
-        table_rows: usize,
-    },
-
+    Npy(NpyFault),
+    Parquet(ParquetFault),
+    Workbook(WorkbookFault),
+    Attach(AttachFault),
     SheetWithoutWorkbook,
     UnknownSheet {
         wanted: String,
@@ -127,4 +106,12 @@ impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         Self::Interrupted(error)
     }
+}
+
+fn stray_value(value: &str, width: usize) -> String {
+    format!(
+        "a value, {}, past the table's {}",
+        crate::words::quoted(value),
+        crate::words::count(width, "column")
+    )
 }
