@@ -15,6 +15,8 @@ pub struct Column {
     /// As the file had it; `None` if the file has no header.
     pub heading: Option<String>,
     pub attached: bool,
+    /// Unpacked from another column's cells, so not one of the file's own.
+    pub derived: bool,
     pub declared: Option<Declared>,
     /// Kept unless every cell is a plain number or missing.
     pub texts: Option<Texts>,
@@ -31,8 +33,16 @@ pub enum Declared {
     Strings,
     /// Dates, times or durations: never numbers.
     Time,
+    /// Each cell is a vector, whose parts are in derived columns.
+    Vectors,
     /// Of a type that cannot be a feature: its cells are only text.
     Opaque,
+}
+
+impl Declared {
+    pub fn allows_numbers(self) -> bool {
+        !matches!(self, Self::Time | Self::Vectors | Self::Opaque)
+    }
 }
 
 impl Column {
@@ -41,6 +51,7 @@ impl Column {
             name: String::new(),
             heading,
             attached: false,
+            derived: false,
             declared: None,
             texts,
             single_precision: false,

@@ -10,7 +10,7 @@ use super::fault::{Fault, Result};
 use super::mark::{self, Mark};
 use super::names::name_columns;
 use super::note::Note;
-use super::{number, totals};
+use super::{number, totals, vectors};
 use crate::progress::Progress;
 use crate::settings::Decimal;
 
@@ -23,6 +23,7 @@ pub fn finish(mut draft: Draft, progress: &Progress) -> Result<Table> {
     if draft.typed.is_some() {
         totals::remove(&mut draft);
     }
+    vectors::unpack(&mut draft, progress)?;
     tally_columns(&mut draft.columns, &draft.numbers);
     Ok(Table {
         name: "the table".to_owned(),
@@ -65,6 +66,13 @@ fn fill_numbers<'a>(
     mark: Mark,
 ) -> Option<AmbiguousCell<'a>> {
     let texts = column.texts.as_ref()?;
+    if column
+        .declared
+        .is_some_and(|declared| !declared.allows_numbers())
+    {
+        numbers.fill(f64::NAN);
+        return None;
+    }
     let read = mark::read_column(texts, mark);
     numbers.assign(&ArrayView1::from(&read.values));
     let row = read.doubtful_row?;

@@ -27,6 +27,7 @@ mod split;
 mod totals;
 mod typed;
 
+mod vectors;
 mod workbook;
 
 pub use self::bytes::stdin_metadata;

@@ -40,6 +40,12 @@ pub enum Note {
         other: Decimal,
     },
     OtherSheets(Vec<String>),
+    /// A column of vectors whose `row`, counted from 1, does not hold `width` numbers.
+    BrokenVectors {
+        column: String,
+        row: usize,
+        width: usize,
+    },
     Attach(AttachNote),
     /// The text was decoded from this encoding, which was guessed.
     CodePage(&'static str),
@@ -53,7 +59,7 @@ impl Note {
     /// Whether the reading could be wrong, so that the user should see it unasked.
     pub fn is_doubtful(&self) -> bool {
         match self {
-            Self::TwoReadings { .. } => true,
+            Self::TwoReadings { .. } | Self::BrokenVectors { .. } => true,
             Self::Attach(note) => note.is_doubtful(),
             Self::InAttachment { note, .. } => note.is_doubtful(),
             Self::LinesSkipped { .. }
@@ -162,6 +168,12 @@ impl Display for Note {
                 let sheets = quoted_list(sheets, OTHER_SHEETS_NAMED);
                 write!(out, "the workbook also has {sheets}; --sheet picks another")
             }
+            Self::BrokenVectors { column, row, width } => write!(
+                out,
+                "the vectors in {} were not used: row {row} is not {}, or was cut short with `...`",
+                quoted(column),
+                count(*width, "number")
+            ),
             Self::Attach(note) => note.fmt(out),
             Self::CodePage(name) => write!(out, "the text is not UTF-8, and was decoded as {name}"),
             Self::InAttachment { file, note } => write!(out, "{file}: {note}"),

@@ -30,6 +30,12 @@ pub fn guess(table: &Table, at: usize, metric: Metric) -> Assignment {
         let share = absent as f64 / table.rows() as f64;
         return Role::Empty.because(Reason::MostlyMissing { share });
     }
+    match column.declared {
+        Some(Declared::Time) => return Role::Date.because(Reason::DatesOrTimes),
+        Some(Declared::Vectors) => return Role::Ignored.because(Reason::Unpacked),
+        Some(Declared::Opaque) => return Role::Ignored.because(Reason::Opaque),
+        _ => {}
+    }
     let name = Words::of(&column.name);
     if is_numeric {
         guess_numbers(table, at, &name, metric)
