@@ -75,6 +75,16 @@ pub fn inflate(packed: &[u8], progress: &Progress) -> Result<Vec<u8>> {
     )
 }
 
+/// A member of a zip archive of `packed` bytes.
+pub fn unzip(member: impl Read, packed: usize, progress: &Progress) -> Result<Vec<u8>> {
+    drain(
+        member,
+        0,
+        |_, size| limits::check_inflation(packed, size),
+        progress,
+    )
+}
+
 fn drain<R: Read>(
     mut reader: R,
     size: usize,
@@ -98,23 +108,30 @@ fn drain<R: Read>(
 }
 
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let text = match String::from_utf8(bytes) {
-        Ok(text) => text,
+    decode_naming(bytes).map(|(text, _)| text)
+}
+
+/// With the text, the legacy code page that it was taken to be in, if any.
+pub fn decode_naming(bytes: Vec<u8>) -> Result<(String, Option<&'static str>)> {
+    let (text, code_page) = match String::from_utf8(bytes) {
+        Ok(text) => (text, None),
         Err(error) => decode_legacy(error.as_bytes(), error.utf8_error().valid_up_to()),
     };
     if looks_binary(&text) {
         return Err(Fault::UnknownFormat);
     }
-    Ok(text)
+    Ok((text, code_page))
 }
 
-fn decode_legacy(bytes: &[u8], first_invalid: usize) -> String {
+fn decode_legacy(bytes: &[u8], first_invalid: usize) -> (String, Option<&'static str>) {
     let start = first_invalid.saturating_sub(GUESS_LEAD_BYTES);
     let end = bytes.len().min(start + GUESS_BYTES);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[start..end], false);
-    let (text, ..) = detector.guess(None, Utf8Detection::Deny).decode(bytes);
-    text.into_owned()
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    let (text, used, _) = guess.decode(bytes);
+    // A byte-order mark overrules the guess.
+    (text.into_owned(), (used == guess).then(|| used.name()))
 }
 
 fn looks_binary(text: &str) -> bool {

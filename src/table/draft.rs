@@ -20,6 +20,12 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// From columns that all have `texts`, with so many rows, whose numbers have decimal points.
+    pub fn of_texts(format: FileFormat, columns: Vec<Column>, rows: usize) -> Self {
+        let numbers = Array2::zeros((rows, columns.len()));
+        Self::binary(format, columns, numbers)
+    }
+
     /// From a format that stores numbers as numbers.
     pub fn binary(format: FileFormat, columns: Vec<Column>, numbers: Array2<f64>) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView1, ArrayViewMut1, Axis};
 use rayon::prelude::*;
 
-use super::column::{Column, Tally};
+use super::column::{Column, Tally, Texts};
 use super::contents::Table;
 use super::draft::Draft;
 use super::fault::{Fault, Result};
@@ -73,6 +73,9 @@ fn fill_numbers<'a>(
         numbers.fill(f64::NAN);
         return None;
     }
+    if mark == Mark::Seen(Decimal::Point) && fill_plain(&mut numbers, texts).is_some() {
+        return None;
+    }
     let read = mark::read_column(texts, mark);
     numbers.assign(&ArrayView1::from(&read.values));
     let row = read.doubtful_row?;
@@ -81,6 +84,18 @@ fn fill_numbers<'a>(
         cell: texts.get(row),
         value: read.values[row],
     })
+}
+
+/// Fails at the first cell that is neither empty nor a bare number, and needs the slower reading.
+fn fill_plain(numbers: &mut ArrayViewMut1<'_, f64>, texts: &Texts) -> Option<()> {
+    for (number, cell) in numbers.iter_mut().zip(texts.iter()) {
+        *number = if cell.is_empty() {
+            f64::NAN
+        } else {
+            number::plain(cell, Some(Decimal::Point))?
+        };
+    }
+    Some(())
 }
 
 fn note_on(doubts: &[AmbiguousCell<'_>]) -> Option<Note> {

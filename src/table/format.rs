@@ -19,7 +19,14 @@ pub enum FileFormat {
     Workbook {
         sheet: String,
     },
+    JsonLines,
+    Json,
+    Arff,
     Gzipped(Box<FileFormat>),
+    Zipped {
+        member: String,
+        format: Box<FileFormat>,
+    },
 }
 
 impl Display for FileFormat {
@@ -47,6 +54,12 @@ impl Display for FileFormat {
             Self::Npy { element } => write!(out, "NumPy array of {element}"),
             Self::Parquet => write!(out, "Parquet"),
             Self::Workbook { sheet } => write!(out, "Excel sheet {}", quoted(sheet)),
+            Self::JsonLines => write!(out, "JSON Lines"),
+            Self::Json => write!(out, "JSON records"),
+            Self::Arff => write!(out, "ARFF"),
+            Self::Zipped { member, format } => {
+                write!(out, "{format}, zipped as {}", quoted(member))
+            }
             Self::Gzipped(format) => write!(out, "{format}, gzipped"),
         }
     }

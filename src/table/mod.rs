@@ -4,6 +4,8 @@
 //! `finish` turns the remaining text into numbers, column by column, and makes the [`Table`].
 //! What was skipped or guessed on the way is a `Note`, and what stops the reading is a `Fault`.
 
+mod archive;
+mod arff;
 mod attach;
 mod attach_note;
 mod bytes;
@@ -13,7 +15,9 @@ mod delimited;
 mod draft;
 mod fault;
 mod finish;
+mod foreign;
 mod format;
+mod json;
 mod limits;
 mod mark;
 mod names;

@@ -40,6 +40,7 @@ pub enum Note {
         other: Decimal,
     },
     OtherSheets(Vec<String>),
+    OtherArrays(Vec<String>),
     /// A column of vectors whose `row`, counted from 1, does not hold `width` numbers.
     BrokenVectors {
         column: String,
@@ -59,7 +60,7 @@ impl Note {
     /// Whether the reading could be wrong, so that the user should see it unasked.
     pub fn is_doubtful(&self) -> bool {
         match self {
-            Self::TwoReadings { .. } | Self::BrokenVectors { .. } => true,
+            Self::TwoReadings { .. } | Self::OtherArrays(_) | Self::BrokenVectors { .. } => true,
             Self::Attach(note) => note.is_doubtful(),
             Self::InAttachment { note, .. } => note.is_doubtful(),
             Self::LinesSkipped { .. }
@@ -173,6 +174,11 @@ impl Display for Note {
                 "the vectors in {} were not used: row {row} is not {}, or was cut short with `...`",
                 quoted(column),
                 count(*width, "number")
+            ),
+            Self::OtherArrays(names) => write!(
+                out,
+                "the largest array was read; --sheet picks another of {}",
+                quoted_list(names, OTHER_SHEETS_NAMED)
             ),
             Self::Attach(note) => note.fmt(out),
             Self::CodePage(name) => write!(out, "the text is not UTF-8, and was decoded as {name}"),

@@ -1,15 +1,20 @@
 //! Why a table could not be read. Each kind of fault is worded once, in this folder.
 
+mod archive;
 mod attach;
 mod npy;
 mod parquet;
+mod records;
 mod wording;
 mod workbook;
 
+use super::foreign::Foreign;
 use crate::error::Error;
+pub use archive::ArchiveFault;
 pub use attach::AttachFault;
 pub use npy::NpyFault;
 pub use parquet::ParquetFault;
+pub use records::RecordFault;
 pub use workbook::WorkbookFault;
 
 use crate::settings::Delimiter;
@@ -28,6 +33,7 @@ pub enum Fault {
 
     Unreadable(std::io::Error),
     UnknownFormat,
+    Foreign(Foreign),
     DecoderPanicked,
     Misshapen(ndarray::ShapeError),
     EmptyFile {
@@ -66,6 +72,8 @@ pub enum Fault {
         line: usize,
     },
 
+    Archive(ArchiveFault),
+    Records(RecordFault),
     Npy(NpyFault),
     Parquet(ParquetFault),
     Workbook(WorkbookFault),

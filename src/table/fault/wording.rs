@@ -21,8 +21,15 @@ impl Display for Fault {
             Self::Unreadable(cause) => write!(out, "cannot be read: {cause}"),
             Self::UnknownFormat => write!(
                 out,
-                "this is not a table that can be read: delimited text (UTF-16 needs a BOM), gzip, Parquet, .npy or .xlsx"
+                "this is not a table that can be read: delimited text (UTF-16 needs a BOM), JSON, ARFF, Parquet, .npy, .npz or a workbook"
             ),
+            Self::Foreign(format) => write!(
+                out,
+                "this is {}, which is not read; try: {}",
+                format.name, format.remedy
+            ),
+            Self::Archive(fault) => fault.fmt(out),
+            Self::Records(fault) => fault.fmt(out),
             Self::DecoderPanicked => write!(
                 out,
                 "the file is damaged, or uses a feature that cannot be read"
@@ -104,7 +111,10 @@ impl Display for Fault {
             Self::Workbook(fault) => fault.fmt(out),
             Self::Attach(fault) => fault.fmt(out),
             Self::SheetWithoutWorkbook => {
-                write!(out, "--sheet is for .xlsx files, and this is not one")
+                write!(
+                    out,
+                    "--sheet is for workbooks and zip archives, and this is neither"
+                )
             }
             Self::UnknownSheet { wanted, known } => write!(
                 out,

@@ -1,6 +1,7 @@
 mod binary;
 mod forms;
 mod properties;
+mod records;
 
 use super::Table;
 
