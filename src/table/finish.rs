@@ -76,7 +76,7 @@ fn fill_numbers<'a>(
     if mark == Mark::Seen(Decimal::Point) && fill_plain(&mut numbers, texts).is_some() {
         return None;
     }
-    let read = mark::read_column(texts, mark);
+    let read = mark::read_column(texts, numbers.view(), mark);
     numbers.assign(&ArrayView1::from(&read.values));
     let row = read.doubtful_row?;
     Some(AmbiguousCell {

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
+use ndarray::ArrayView1;
+
 use super::column::Texts;
 use super::number::{self, Reading};
 use crate::settings::Decimal;
@@ -19,12 +21,35 @@ pub enum Mark {
     Seen(Decimal),
     /// Nothing tells, but files with this delimiter tend to use it.
     Usual(Decimal),
+    /// The file stores some cells as numbers, which the draft holds already, with NaN for the others.
+    /// The mark is for those others alone.
+    BesideStored(Decimal, Ground),
+}
+
+/// Which of the three a mark for text is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ground {
+    Given,
+    Seen,
+    Usual,
 }
 
 impl Mark {
     pub fn decimal(self) -> Decimal {
         match self {
-            Self::Given(decimal) | Self::Seen(decimal) | Self::Usual(decimal) => decimal,
+            Self::Given(decimal)
+            | Self::Seen(decimal)
+            | Self::Usual(decimal)
+            | Self::BesideStored(decimal, _) => decimal,
+        }
+    }
+
+    pub fn beside_stored(self) -> Self {
+        match self {
+            Self::Given(decimal) => Self::BesideStored(decimal, Ground::Given),
+            Self::Seen(decimal) => Self::BesideStored(decimal, Ground::Seen),
+            Self::Usual(decimal) => Self::BesideStored(decimal, Ground::Usual),
+            Self::BesideStored(..) => self,
         }
     }
 }
@@ -35,7 +60,30 @@ pub struct ColumnNumbers {
     pub doubtful_row: Option<usize>,
 }
 
-pub fn read_column(texts: &Texts, mark: Mark) -> ColumnNumbers {
+/// `drafted` is the column's numbers in the draft, which count only under [`Mark::BesideStored`].
+pub fn read_column(texts: &Texts, drafted: ArrayView1<'_, f64>, mark: Mark) -> ColumnNumbers {
+    let text_mark = match mark {
+        Mark::BesideStored(decimal, Ground::Given) => Mark::Given(decimal),
+        Mark::BesideStored(decimal, Ground::Seen) => Mark::Seen(decimal),
+        Mark::BesideStored(decimal, Ground::Usual) => Mark::Usual(decimal),
+        _ => return read_text(texts, mark),
+    };
+    // As a zero, a stored cell counts as a number and favours neither mark.
+    let neutral: Texts = texts
+        .iter()
+        .zip(drafted)
+        .map(|(cell, stored)| if stored.is_nan() { cell } else { "0" })
+        .collect();
+    let mut read = read_text(&neutral, text_mark);
+    for (value, &stored) in read.values.iter_mut().zip(drafted) {
+        if !stored.is_nan() {
+            *value = stored;
+        }
+    }
+    read
+}
+
+fn read_text(texts: &Texts, mark: Mark) -> ColumnNumbers {
     if let Mark::Given(decimal) = mark {
         return ColumnNumbers {
             values: read_as(texts, decimal),

@@ -7,7 +7,10 @@ use crate::words::quoted;
 
 #[derive(Debug)]
 pub enum WorkbookFault {
-    WorkbookDamaged(String),
+    Damaged(String),
+    /// Word files and encrypted .xlsx workbooks come in the same container as .xls.
+    NotXls(String),
+    Encrypted,
     NoVisibleSheet,
     ValueBesideTable {
         sheet: String,
@@ -20,10 +23,12 @@ pub enum WorkbookFault {
 impl Display for WorkbookFault {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::WorkbookDamaged(cause) => write!(
+            Self::Damaged(cause) => write!(out, "this is not a readable workbook: {cause}"),
+            Self::NotXls(cause) => write!(
                 out,
-                "this is a zip archive but not a readable .xlsx workbook: {cause}"
+                "this Office file is not a readable .xls workbook ({cause}); if it has a password, save a copy without one"
             ),
+            Self::Encrypted => write!(out, "the workbook has a password; save a copy without one"),
             Self::NoVisibleSheet => write!(out, "the workbook is empty: it has no visible sheet"),
             Self::ValueBesideTable {
                 sheet,
