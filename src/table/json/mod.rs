@@ -18,6 +18,8 @@ use records::Records;
 
 /// Enough to be worth a thread, and few enough to stop soon when told to.
 const RECORDS_PER_PIECE: usize = 2048;
+/// A title or a comment takes no more lines than this.
+const LEADING_LINES: usize = 5;
 /// Python writes these, though JSON has no such words.
 const NON_FINITE: [&str; 3] = ["NaN", "-Infinity", "Infinity"];
 
@@ -25,14 +27,22 @@ const NON_FINITE: [&str; 3] = ["NaN", "-Infinity", "Infinity"];
 pub fn is_json(text: &str) -> bool {
     let text = text.trim_start();
     let Some(rest) = text.strip_prefix(['{', '[']) else {
-        return false;
+        // Records under a comment are better refused as JSON than cut at their commas.
+        return lines(text)
+            .take(LEADING_LINES)
+            .any(|line| line.starts_with("{\"") && is_whole(line));
     };
     let opens_record = if text.starts_with('{') {
         &['"'][..]
     } else {
         &['{', '[']
     };
-    rest.trim_start().starts_with(opens_record) || is_whole(text.lines().next().unwrap_or(text))
+    rest.trim_start().starts_with(opens_record) || is_whole(lines(text).next().unwrap_or(text))
+}
+
+/// Under any line ends.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
 }
 
 fn is_whole(text: &str) -> bool {
@@ -41,11 +51,12 @@ fn is_whole(text: &str) -> bool {
 
 pub fn read(text: &str, progress: &Progress) -> Result<Draft> {
     let text = &*without_non_finite(text);
-    let lines: Vec<&str> = text.lines().collect();
+    let lines: Vec<&str> = lines(text).collect();
     let mut filled = lines.iter().filter(|line| !line.trim().is_empty());
-    let is_lines = filled
-        .next()
-        .is_some_and(|first| filled.next().is_some() && is_whole(first));
+    let is_lines = filled.next().is_some_and(|first| {
+        let opens_document = first.trim_start().starts_with(['{', '[']) && !is_whole(first);
+        filled.next().is_some() && !opens_document
+    });
     if is_lines {
         let fault = |at: usize, cause| RecordFault::JsonLine {
             line: at + 1,

@@ -75,6 +75,10 @@ fn faulty_json_is_refused_with_its_place() {
         "line 3 is not a JSON record",
     );
     assert_refused(table("{\"a\": 1}\n{\"a\": 2, \"a\": 3}\n"), "comes twice");
+    assert_refused(
+        table("// note\r{\"v\": [1, 2, 3]}\r{\"v\": [4, 5, 6]}"),
+        "line 1 is not a JSON record",
+    );
     assert_refused(table("[{\"a\": 1},\n{\"a\": 2"), "line 2");
     assert_refused(table(r#"{"a": {"0": 1, "1": 2}}"#), "orient=\"records\"");
 }
