@@ -1,9 +1,16 @@
 //! More columns for the same rows, from a second file.
+//!
+//! Rows are matched by a `key` that both files have, or else by position, which is when a file
+//! of `one_column` needs the row count to be read rightly.
 
+mod key;
+mod one_column;
+
+use self::key::{Key, Search};
 use crate::progress::Progress;
 use crate::settings::{ReadOptions, Source};
 use crate::table::attach_note::AttachNote;
-use crate::table::column::{Column, Texts};
+use crate::table::column::{Column, Tally, Texts};
 use crate::table::contents::Table;
 use crate::table::fault::{AttachFault, Fault, Result};
 use crate::table::names::name_columns;
@@ -11,43 +18,80 @@ use crate::table::note::Note;
 use crate::table::parse::parse;
 use crate::table::{bytes, number};
 
+/// Columns with a cell for each of the table's rows, and the notes on reading them.
+struct Attachment {
+    columns: Vec<Column>,
+    notes: Vec<Note>,
+}
+
 pub fn attach(table: &mut Table, source: &Source, progress: &Progress) -> Result<()> {
     let file = source.name();
     let bytes = bytes::load(source, progress)?;
-    let lines = if file.to_lowercase().ends_with(".txt") {
-        one_text_a_line(bytes.clone(), table.rows())?
-    } else {
-        None
+    let guess = parse(bytes.clone(), &ReadOptions::default(), progress);
+    let search = match &guess {
+        Ok(other) => key::search(table, other),
+        Err(_) => Search::NoKey { differing: None },
     };
-    let mut columns = match lines {
-        Some(texts) => vec![Column::new(Some("text".to_owned()), Some(texts))],
-        None => {
-            let other = parse(bytes, &ReadOptions::default(), progress)?;
-            check_rows(table, &other)?;
-            for note in &other.notes {
-                table.notes.push(Note::InAttachment {
-                    file: file.clone(),
-                    note: Box::new(note.clone()),
-                });
-            }
-            as_texts(other)
+    let (attachment, summary) = match search {
+        Search::Found(key) => {
+            let attachment = by_key(guess?, &key);
+            let summary = AttachNote::ByKey {
+                columns: attachment.columns.len(),
+                file: file.clone(),
+                key: key.name,
+                unmatched_rows: table.rows() - key.matches,
+                extra_keys: key.extra,
+            };
+            (attachment, summary)
+        }
+        Search::NoKey { differing } => {
+            let other = one_column::Reader {
+                file: &file,
+                bytes: &bytes,
+                rows: table.rows(),
+                progress,
+            };
+            let attachment = match other.plain_lines()? {
+                Some(lines) => lines,
+                None => by_position(table, other.settle(guess)?, differing.as_deref())?,
+            };
+            let summary = AttachNote::ByPosition {
+                columns: attachment.columns.len(),
+                file: file.clone(),
+                differing,
+            };
+            (attachment, summary)
         }
     };
-    for column in &mut columns {
-        column.attached = true;
+    for note in attachment.notes {
+        table.notes.push(Note::InAttachment {
+            file: file.clone(),
+            note: Box::new(note),
+        });
     }
-    table.notes.push(Note::Attach(AttachNote::Attached {
-        columns: columns.len(),
-        file,
-    }));
-    table.columns.extend(columns);
+    table.notes.push(Note::Attach(summary));
+    for mut column in attachment.columns {
+        column.attached = true;
+        table.columns.push(column);
+    }
     name_columns(&mut table.columns);
     Ok(())
 }
 
-fn check_rows(table: &Table, other: &Table) -> Result<()> {
+fn by_key(other: Table, key: &Key) -> Attachment {
+    let mut attachment = gather(other, key.partners.iter().copied());
+    attachment.columns.remove(key.column);
+    for column in &mut attachment.columns {
+        if let Some(texts) = &column.texts {
+            recount(&mut column.tally, texts);
+        }
+    }
+    attachment
+}
+
+fn by_position(table: &Table, other: Table, differing: Option<&str>) -> Result<Attachment> {
     if other.rows() == table.rows() {
-        return Ok(());
+        return Ok(gather(other, (0..table.rows()).map(Some)));
     }
     let has_header = other.columns.iter().all(|column| column.heading.is_some());
     Err(Fault::Attach(AttachFault::AttachedRowsDiffer {
@@ -55,50 +99,59 @@ fn check_rows(table: &Table, other: &Table) -> Result<()> {
         header_explains_it: has_header && other.rows() + 1 == table.rows(),
         table: table.name.clone(),
         table_rows: table.rows(),
+        unfit_key: differing.map(str::to_owned),
     }))
 }
 
-/// Plain lines have no header and no quoting: commas and quotes in them are part of the text.
-fn one_text_a_line(bytes: Vec<u8>, rows: usize) -> Result<Option<Texts>> {
-    let text = bytes::decode(bytes)?;
-    let text = text.trim_start_matches('\u{feff}');
-    let is_prose = text.lines().any(|line| {
-        !number::is_missing(line)
-            && line.contains(char::is_alphabetic)
-            && number::read_any(line).is_none()
-    });
-    let is_table = text.lines().all(|line| line.contains('\t'));
-    let lines = [text, text.trim_end()]
-        .into_iter()
-        .map(str::lines)
-        .find(|lines| lines.clone().count() == rows);
-    // A word above a column of numbers is its header, and such a file is one row short.
-    let is_headed = text
-        .lines()
-        .skip(1)
-        .all(|line| number::read_any(line).is_some());
-    Ok(lines
-        .filter(|_| is_prose && !is_table && !is_headed)
-        .map(Iterator::collect))
-}
-
-fn as_texts(table: Table) -> Vec<Column> {
-    let mut texts: Vec<Texts> = table.columns.iter().map(|_| Texts::default()).collect();
-    for row in 0..table.rows() {
-        let mut columns = texts.iter_mut();
-        table.for_each_cell(row, 0..table.columns.len(), |cell| {
-            if let Some(texts) = columns.next() {
-                texts.push(cell);
-            }
-        });
+/// These rows as text, with blank cells for `None`.
+fn gather(other: Table, rows: impl Iterator<Item = Option<usize>>) -> Attachment {
+    let width = other.columns.len();
+    let mut texts: Vec<Texts> = (0..width).map(|_| Texts::default()).collect();
+    for row in rows {
+        let mut unfilled = texts.iter_mut();
+        if let Some(row) = row {
+            other.for_each_cell(row, 0..width, |cell| {
+                if let Some(texts) = unfilled.next() {
+                    texts.push(cell);
+                }
+            });
+        }
+        for texts in unfilled {
+            texts.push("");
+        }
     }
     // A bare column of numbers beside a matrix is most often its labels, and `col385` would be hard to guess.
-    let lone = (texts.len() == 1).then(|| "attached".to_owned());
-    let as_text = |(column, texts): (Column, Texts)| Column {
-        name: String::new(),
-        heading: column.heading.or(lone.clone()),
-        texts: Some(texts),
-        ..column
-    };
-    table.columns.into_iter().zip(texts).map(as_text).collect()
+    let lone = (width == 1).then(|| "attached".to_owned());
+    let mut columns = Vec::new();
+    for (mut column, texts) in other.columns.into_iter().zip(texts) {
+        column.name.clear();
+        column.heading = column.heading.or(lone.clone());
+        column.texts = Some(texts);
+        columns.push(column);
+    }
+    Attachment {
+        columns,
+        notes: other.notes,
+    }
 }
+
+/// The tally was of the attached file's own rows.
+fn recount(tally: &mut Tally, texts: &Texts) {
+    tally.numbers = 0;
+    tally.words = 0;
+    tally.first_word_row = None;
+    for (row, cell) in texts.iter().enumerate() {
+        if number::is_missing(cell) {
+            continue;
+        }
+        if number::read_any(cell).is_some() {
+            tally.numbers += 1;
+        } else {
+            tally.words += 1;
+            tally.first_word_row.get_or_insert(row);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

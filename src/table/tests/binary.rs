@@ -269,8 +269,8 @@ fn attached_columns_line_up_with_the_matrix() {
 #[test]
 fn another_row_count_is_refused() {
     assert_refused(
-        attached("t.csv", "text\na\nb\n"),
+        attached("t.csv", "text,n\na,1\nb,2\n"),
         "it has 2 rows (its first line was taken as a header), but m.npy has 3 rows",
     );
-    assert_refused(attached("t.txt", "label\n1\n2\n"), "it has 2 rows");
+    assert_refused(attached("t.txt", "label\n1\n"), "it has 1 row");
 }
