@@ -1,5 +1,6 @@
 //! From a table to a matrix: which columns and rows are used, and the steps taken on their values.
 
+mod directions;
 mod features;
 mod labels;
 mod losses;

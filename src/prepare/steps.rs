@@ -4,6 +4,7 @@
 use ndarray::{ArcArray2, ArrayView1};
 use rayon::prelude::*;
 
+use super::directions;
 use super::spread::Spread;
 use crate::settings::{Metric, Scale};
 
@@ -125,6 +126,7 @@ impl Preparation {
             return Vec::new();
         }
         self.take(Step::UnitLength, matrix);
+        directions::merge_rounded(matrix);
         let is_zero = |&row: &usize| matrix.row(row).iter().all(|&value| value == 0.0);
         (0..matrix.nrows()).filter(is_zero).collect()
     }
