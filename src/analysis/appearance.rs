@@ -25,6 +25,12 @@ impl Appearance {
         }
     }
 
+    /// The same colours, with the clusters in the order of their numbers.
+    pub fn in_own_order(mut self) -> Self {
+        self.order.sort_unstable();
+        self
+    }
+
     /// Each cluster's place in the order.
     pub fn places(&self) -> Vec<usize> {
         let mut places = vec![0; self.order.len()];

@@ -1,6 +1,6 @@
 //! Every reason not to trust the best clustering too far.
 
-use super::clustering::Clustering;
+use super::clustering::{Choice, Clustering};
 use super::study::Study;
 use crate::partition::Partition;
 
@@ -14,6 +14,10 @@ const TINY: usize = 10;
 /// A clustering is given by its place among the clusterings.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Finding {
+    /// The labels at this place in `--labels` have fewer than two clusters, so no score.
+    SkippedLabels {
+        labelling: usize,
+    },
     /// Given labels leave rows out.
     Coverage {
         clustering: usize,
@@ -44,6 +48,7 @@ impl Finding {
     /// Its name in the JSON report.
     pub fn kind(&self) -> &'static str {
         match self {
+            Self::SkippedLabels { .. } => "skipped_labels",
             Self::Coverage { .. } => "coverage",
             Self::TinyClusters(_) => "tiny_cluster",
             Self::NoGaps => "no_gaps",
@@ -64,6 +69,12 @@ pub fn find(
 ) -> Vec<Finding> {
     let best = &clusterings[ranking[0]];
     let mut findings = Vec::new();
+    for labelling in 0..study.label_columns.len() {
+        let choice = Choice::Given(labelling);
+        if !clusterings.iter().any(|scored| scored.choice == choice) {
+            findings.push(Finding::SkippedLabels { labelling });
+        }
+    }
     for &clustering in ranking {
         if clusterings[clustering].partition().left_out() > 0 {
             findings.push(Finding::Coverage { clustering });

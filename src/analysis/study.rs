@@ -20,6 +20,8 @@ pub struct Study {
     pub table: Arc<Table>,
     pub settings: Settings,
     pub features: Features,
+    /// The table column of each given labelling.
+    pub label_columns: Vec<usize>,
     pub scaling: Scaling,
     pub geometry: Box<dyn Geometry>,
     /// Each feature's share of the total variance, after scaling.
@@ -58,6 +60,7 @@ impl Study {
         let distinct = geometry.distinct_rows(MAX_K + 1);
         check_ks(&settings, distinct)?;
         Ok(Self {
+            label_columns: table.find_columns("--labels", &settings.labels)?,
             table,
             settings,
             features,

@@ -100,31 +100,37 @@ impl<'a> Sweep<'a> {
     }
 
     fn introduce(&mut self, ks: &[usize], sample: usize) -> Result<()> {
-        // Read first, so that faulty labels are refused before any long work.
-        let labellings = self.unscored_labellings()?;
         let mut fresh = Vec::new();
         self.add_found(ks, &mut fresh)?;
-        for (at, (name, labelling)) in labellings.into_iter().enumerate() {
+        let mut first_refusal = None;
+        for (at, (name, labelling)) in self.unscored_labellings().into_iter().enumerate() {
+            if let Err(refusal) = labelling.check(&name) {
+                first_refusal.get_or_insert(refusal);
+                continue;
+            }
             let grouping = Grouping::new(&*self.study.geometry, labelling.partition);
             let named = NamedPartition {
                 choice: Choice::Given(at),
                 name,
                 cluster_names: labelling.names,
                 noise: labelling.noise,
-                appearance: self.appearance(&grouping.partition, &fresh),
+                appearance: self.appearance(&grouping.partition, &fresh).in_own_order(),
                 comparison: self.compare(&grouping.partition, &fresh)?,
                 grouping,
                 gaps: OnceLock::new(),
             };
             fresh.push(Arc::new(named));
         }
+        if let Some(refusal) = first_refusal.filter(|_| fresh.is_empty()) {
+            return Err(refusal);
+        }
         let is_large = self.study.geometry.len() > self.exact_up_to;
         let estimates = is_large && !self.study.scorer(self.progress).is_quick();
         self.score(&fresh, estimates.then_some(sample))
     }
 
-    /// Each with the name of its column.
-    fn unscored_labellings(&self) -> Result<Vec<(String, Labelling)>> {
+    /// Each with the name of its column. They all come in with the first clusterings.
+    fn unscored_labellings(&self) -> Vec<(String, Labelling)> {
         let Study {
             table,
             features,
@@ -132,13 +138,13 @@ impl<'a> Sweep<'a> {
             ..
         } = &*self.study;
         let mut labellings = Vec::new();
-        if self.find(Choice::Given(0)).is_none() {
-            for column in table.find_columns("--labels", &settings.labels)? {
-                let labelling = Labelling::read(table, features, column, settings.noise)?;
+        if self.clusterings.is_empty() {
+            for &column in &self.study.label_columns {
+                let labelling = Labelling::group(table, features, column, settings.noise);
                 labellings.push((table.columns[column].name.clone(), labelling));
             }
         }
-        Ok(labellings)
+        labellings
     }
 
     fn add_found(&self, ks: &[usize], fresh: &mut Vec<Arc<NamedPartition>>) -> Result<()> {

@@ -384,3 +384,38 @@ fn estimates_are_narrow_repeatable_and_refine_to_the_exact_scores() {
     );
     assert_close(scores(&rough).mean, exact.mean, 0.003);
 }
+
+#[test]
+fn labels_with_one_cluster_are_skipped_unless_nothing_is_left() {
+    let text = "x,coarse,fine\n0,a,p\n1,a,p\n10,a,q\n11,a,q\n";
+    let outcome = analyse(text, with_labels("coarse,fine")).unwrap();
+    assert_eq!(outcome.best().name, "fine");
+    assert_eq!(kinds(&outcome), ["skipped_labels"]);
+    assert!(outcome.is_skipped(Choice::Given(0)));
+    assert!(!outcome.is_skipped(Choice::Given(1)));
+    assert_refused(analyse(text, with_labels("coarse")), "has 1 cluster");
+}
+
+#[test]
+fn rounding_makes_no_new_directions() {
+    let cosine = || Settings {
+        metric: Metric::Cosine,
+        ..Settings::default()
+    };
+    let roundings: [fn(f64) -> f64; 2] = [|value| value, |value| f64::from(value as f32)];
+    for round in roundings {
+        let rays = |count: usize| {
+            let ways = [[0.1, 0.2, 0.7], [0.9, 0.3, 0.1]];
+            to_csv(&Array2::from_shape_fn((40, 3), |(row, dim)| {
+                round(ways[row % count][dim] * (row as f64 + 1.3))
+            }))
+        };
+        assert_refused(analyse(&rays(1), cosine()), "point the same way");
+        assert_eq!(analyse(&rays(2), cosine()).unwrap().study.max_k, 2);
+    }
+    // Directions that are close, with no gaps between them, are not rounded into clusters.
+    let fan = Array2::from_shape_fn((40, 2), |(row, dim)| {
+        (row as f64 + 1.3) * (1.0 + 2e-7 * (row * dim) as f64)
+    });
+    assert_eq!(analyse(&to_csv(&fan), cosine()).unwrap().study.max_k, 40);
+}

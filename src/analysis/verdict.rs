@@ -50,6 +50,16 @@ impl Outcome {
         &self.clusterings[self.verdict.best]
     }
 
+    /// Whether these are given labels that will never be scored, for having fewer than two clusters.
+    pub fn is_skipped(&self, choice: Choice) -> bool {
+        let Choice::Given(labelling) = choice else {
+            return false;
+        };
+        self.verdict
+            .findings
+            .contains(&Finding::SkippedLabels { labelling })
+    }
+
     pub fn find(&self, choice: Choice) -> Option<&Clustering> {
         self.clusterings
             .iter()

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use ndarray::Array2;
 
-/// Rows in clusters that are numbered from 0 in the order of their first rows.
+/// Rows in clusters that are numbered from 0: in the order of their first rows, unless reordered.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Partition {
     /// A row that is left out has the label `k`, so that it can index a spare slot.
@@ -55,6 +55,23 @@ impl Partition {
             *codes.entry(key).or_insert(next)
         };
         Self::from_codes(keys.map(|key| key.map(&mut code)), bound)
+    }
+
+    /// The same clusters, numbered by their places in `order`, which lists each once.
+    pub fn reordered(mut self, order: &[usize]) -> Self {
+        let mut numbers = vec![self.k() as u32; self.k() + 1];
+        for (number, &cluster) in (0..).zip(order) {
+            numbers[cluster] = number;
+        }
+        for label in &mut self.labels {
+            *label = numbers[*label as usize];
+        }
+        self.sizes = order.iter().map(|&cluster| self.sizes[cluster]).collect();
+        self.first_rows = order
+            .iter()
+            .map(|&cluster| self.first_rows[cluster])
+            .collect();
+        self
     }
 
     pub fn k(&self) -> usize {

@@ -1,87 +1,142 @@
-//! A column read as a clustering.
+//! A column read as a clustering. Labels are compared as typed, so `1.1` and `1.10` are two.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
 
 use super::Features;
 use crate::error::{Result, refuse};
 use crate::partition::Partition;
 use crate::settings::{Decimal, Noise};
-use crate::table::{Table, number};
+use crate::table::{Declared, Table, number};
 use crate::words::{count, quoted};
 
+/// Enough rows to be worth a thread and a list of labels of their own.
+const ROWS_PER_TASK: usize = 16_384;
+
 pub struct Labelling {
+    /// Its clusters are numbered in the natural order of their names.
     pub partition: Partition,
-    /// Each cluster's label, as its first row has it.
+    /// Each cluster's label.
     pub names: Vec<String>,
     /// How many rows were left out for the label -1.
     pub noise: usize,
 }
 
-/// `1` and `1.0` are one label.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Label<'a> {
-    Number(u64),
-    Word(&'a str),
-}
-
-impl<'a> Label<'a> {
-    const NOISE: Self = Self::Number((-1.0f64).to_bits());
-
-    fn number(value: f64) -> Option<Self> {
-        (!value.is_nan()).then_some(Self::Number((value + 0.0).to_bits()))
-    }
-
-    fn at(table: &'a Table, row: usize, column: usize) -> Option<Self> {
-        let Some(texts) = &table.columns[column].texts else {
-            return Self::number(table.numbers[[row, column]]);
-        };
-        let cell = Some(texts.get(row).trim()).filter(super::is_present)?;
-        let value = number::plain(cell, Some(Decimal::Point))
-            .filter(|value| value.abs() < number::EXACT_WHOLE);
-        value.and_then(Self::number).or(Some(Self::Word(cell)))
-    }
-}
-
 impl Labelling {
     /// The points grouped by a column's values, however few those are.
     pub fn group(table: &Table, features: &Features, column: usize, noise: Noise) -> Self {
-        let labels = || {
-            features
-                .rows
-                .iter()
-                .map(|&row| Label::at(table, row as usize, column))
-        };
-        let mut partition = Partition::from_keys(labels());
-        let noisy = labels()
-            .filter(|&label| label == Some(Label::NOISE))
-            .count();
-        // With one other label, -1 is a class of its own, as in -1 and 1.
-        let drops_noise = noise == Noise::Drop && noisy > 0 && partition.k() > 2;
-        if drops_noise {
-            partition = Partition::from_keys(
-                labels().map(|label| label.filter(|&label| label != Label::NOISE)),
-            );
+        let cells = Cells::read(table, &features.rows, column);
+        let mut labels = vec![""; cells.codes.len()];
+        for (label, &code) in &cells.codes {
+            labels[code] = label;
         }
-        let name = |&point: &usize| {
-            table
-                .cell(features.rows[point] as usize, column)
-                .trim()
-                .to_owned()
-        };
+        let keeps_na = table.columns[column].declared == Some(Declared::Strings);
+        let is_label = |cell: &str| !cell.is_empty() && (keeps_na || super::is_present(&cell));
+        let mut is_kept: Vec<bool> = labels.iter().map(|cell| is_label(cell)).collect();
+        let is_noise: Vec<bool> = labels
+            .iter()
+            .map(|label| value_of(label) == Some(-1.0))
+            .collect();
+
+        // With one other label, -1 is a class of its own, as in -1 and 1.
+        let others = (0..labels.len()).filter(|&code| is_kept[code] && !is_noise[code]);
+        let mut noisy = 0;
+        if noise == Noise::Drop && others.count() > 1 {
+            noisy = cells.rows.iter().filter(|&&code| is_noise[code]).count();
+            for (is_kept, is_noise) in is_kept.iter_mut().zip(is_noise) {
+                *is_kept &= !is_noise;
+            }
+        }
+
+        let codes = cells.rows.iter().map(|&code| is_kept[code].then_some(code));
+        let partition = Partition::from_codes(codes, labels.len());
+        let first_rows = partition.first_rows().iter();
+        let names: Vec<&str> = first_rows.map(|&point| labels[cells.rows[point]]).collect();
+        let order = natural_order(&names);
         Self {
-            names: partition.first_rows().iter().map(name).collect(),
-            partition,
-            noise: if drops_noise { noisy } else { 0 },
+            names: order.iter().map(|&at| names[at].to_owned()).collect(),
+            partition: partition.reordered(&order),
+            noise: noisy,
         }
     }
 
-    pub fn read(table: &Table, features: &Features, column: usize, noise: Noise) -> Result<Self> {
-        let labelling = Self::group(table, features, column, noise);
-        if labelling.partition.k() < 2 {
-            let (name, clusters) = (
-                quoted(&table.columns[column].name),
-                count(labelling.partition.k(), "cluster"),
-            );
+    /// Refuses labels that have no silhouette.
+    pub fn check(&self, name: &str) -> Result<()> {
+        if self.partition.k() < 2 {
+            let name = quoted(name);
+            let clusters = count(self.partition.k(), "cluster");
             refuse!("{name} has {clusters} among the rows used, and a silhouette needs at least 2");
         }
-        Ok(labelling)
+        Ok(())
     }
+}
+
+/// Some rows of a column, with each distinct cell held once.
+#[derive(Default)]
+struct Cells {
+    codes: HashMap<String, usize>,
+    /// Each row's code.
+    rows: Vec<usize>,
+}
+
+impl Cells {
+    fn read(table: &Table, rows: &[u32], column: usize) -> Self {
+        let pieces = rows.par_chunks(ROWS_PER_TASK);
+        let pieces: Vec<Self> = pieces
+            .map(|rows| Self::read_piece(table, rows, column))
+            .collect();
+        let mut all = Self::default();
+        for piece in pieces {
+            let mut recoded = vec![0; piece.codes.len()];
+            for (cell, code) in piece.codes {
+                let next = all.codes.len();
+                recoded[code] = *all.codes.entry(cell).or_insert(next);
+            }
+            all.rows
+                .extend(piece.rows.iter().map(|&code| recoded[code]));
+        }
+        all
+    }
+
+    fn read_piece(table: &Table, rows: &[u32], column: usize) -> Self {
+        let mut cells = Self::default();
+        for &row in rows {
+            let row = row as usize;
+            match &table.columns[column].texts {
+                Some(texts) => cells.push(texts.get(row)),
+                None if table.numbers[[row, column]].is_nan() => cells.push(""),
+                None => table.for_each_cell(row, column..column + 1, |cell| cells.push(cell)),
+            }
+        }
+        cells
+    }
+
+    fn push(&mut self, cell: &str) {
+        let cell = cell.trim();
+        let next = self.codes.len();
+        let code = self.codes.get(cell).copied().unwrap_or(next);
+        if code == next {
+            self.codes.insert(cell.to_owned(), code);
+        }
+        self.rows.push(code);
+    }
+}
+
+fn value_of(label: &str) -> Option<f64> {
+    number::plain(label, Some(Decimal::Point)).filter(|value| !value.is_nan())
+}
+
+/// By value if the names are all different numbers; else with digits read as numbers, `c9` before `c10`.
+fn natural_order(names: &[&str]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    let values: Option<Vec<f64>> = names.iter().map(|name| value_of(name)).collect();
+    if let Some(values) = values {
+        order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+        if order.is_sorted_by(|&a, &b| values[a] < values[b]) {
+            return order;
+        }
+    }
+    order.sort_by(|&a, &b| alphanumeric_sort::compare_str(names[a], names[b]));
+    order
 }

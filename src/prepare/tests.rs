@@ -269,7 +269,8 @@ fn noise_and_blank_labels() {
             .collect();
         let table = table(format!("x,label\n{rows}")).unwrap();
         let features = Features::select(&table, &Settings::default()).unwrap().0;
-        Labelling::read(&table, &features, 1, noise).map(|found| {
+        let found = Labelling::group(&table, &features, 1, noise);
+        found.check("label").map(|()| {
             (
                 found.names.join(" "),
                 found.partition.left_out(),
@@ -278,12 +279,12 @@ fn noise_and_blank_labels() {
         })
     };
     assert_eq!(
-        read("7 7.0 -1 3 NA", Noise::Drop),
-        Ok(("7 3".to_owned(), 2, 1))
+        read("7 7 -1.0 3 NA", Noise::Drop),
+        Ok(("3 7".to_owned(), 2, 1))
     );
     assert_eq!(
-        read("7 7.0 -1 3 NA", Noise::Keep),
-        Ok(("7 -1 3".to_owned(), 1, 0))
+        read("7 7 -1 3 NA", Noise::Keep),
+        Ok(("-1 3 7".to_owned(), 1, 0))
     );
     assert_eq!(
         read("-1 1 1 -1", Noise::Drop),
@@ -291,12 +292,20 @@ fn noise_and_blank_labels() {
     );
     assert_eq!(
         read("None - + None", Noise::Drop),
-        Ok(("None - +".to_owned(), 0, 0))
+        Ok(("+ - None".to_owned(), 0, 0))
     );
     assert_eq!(
         read("9007199254740993 9007199254740992", Noise::Drop).map(|found| found.0.len()),
         Ok(33)
     );
+    for (labels, names) in [
+        ("1.10 1.2 1.1", "1.1 1.2 1.10"),
+        ("A 1 01 1", "1 01 A"),
+        ("c10 c9 c1", "c1 c9 c10"),
+        ("0.5 -2 0.25 -10", "-10 -2 0.25 0.5"),
+    ] {
+        assert_eq!(read(labels, Noise::Drop), Ok((names.to_owned(), 0, 0)));
+    }
     assert_refused(read("a a NA", Noise::Drop), "has 1 cluster");
 }
 
@@ -318,4 +327,14 @@ fn fitted_steps_treat_other_rows_as_they_treated_their_own() {
         step.apply(&mut others);
     }
     assert_eq!(others, matrix.select(ndarray::Axis(0), &[3, 1]));
+}
+
+#[test]
+fn na_is_a_label_among_stored_strings() {
+    let mut table = table("x,region\n0.5,NA\n1.5,EU\n2.5,\n").unwrap();
+    table.columns[1].declared = Some(crate::table::Declared::Strings);
+    let features = Features::select(&table, &Settings::default()).unwrap().0;
+    let found = Labelling::group(&table, &features, 1, Noise::Drop);
+    assert_eq!(found.names, ["EU", "NA"]);
+    assert_eq!(found.partition.labels(), [1, 0, 2]);
 }

@@ -60,6 +60,7 @@ pub fn findings(outcome: &Outcome) -> Vec<String> {
 
 pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
     match finding {
+        Finding::SkippedLabels { labelling } => skipped_labels(&outcome.study, *labelling),
         Finding::Coverage { clustering } => coverage(&outcome.clusterings[*clustering]),
         Finding::TinyClusters(tiny) => tiny_clusters(&outcome.study, outcome.best(), tiny),
         Finding::NoGaps => {
@@ -76,6 +77,11 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
             format!("k above {most} was dropped: there are only {most} distinct rows.")
         }
     }
+}
+
+fn skipped_labels(study: &Study, labelling: usize) -> String {
+    let name = quoted(&study.table.columns[study.label_columns[labelling]].name);
+    format!("{name} was skipped: it has fewer than 2 clusters among the rows used.")
 }
 
 fn coverage(clustering: &Clustering) -> String {
