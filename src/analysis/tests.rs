@@ -296,7 +296,7 @@ fn labels_are_compared_with_kmeans_at_their_own_k() {
             .comparison
             .as_ref()
             .unwrap()
-            .row(1, 3),
+            .row(2, 3),
         [0, 0, 123]
     );
 }
