@@ -1,6 +1,7 @@
 //! What the user chose.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -31,7 +32,7 @@ pub enum Metric {
     /// Straight-line distance
     #[default]
     Euclidean,
-    /// Its square, as Spark and MATLAB report
+    /// Its square, as Spark reports
     Sqeuclidean,
     /// The sum of absolute differences
     Manhattan,
@@ -165,6 +166,36 @@ pub struct Input {
     pub source: Source,
     pub attach: Option<PathBuf>,
     pub options: ReadOptions,
+    /// Becomes [`Settings::exclude`] once the table is read.
+    pub exclude: RowList,
+}
+
+/// Rows as the user listed them. They stay ranges until the table's length is known, so that a huge one costs nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RowList {
+    /// Counted from 0.
+    pub ranges: Vec<RangeInclusive<usize>>,
+    /// Those that the list was read from.
+    pub files: Vec<PathBuf>,
+}
+
+impl RowList {
+    /// Ascending and without repeats. It ends at the first row that the table lacks, which is enough to refuse it.
+    pub fn rows(&self, table_rows: usize) -> Vec<usize> {
+        let mut ranges = self.ranges.clone();
+        ranges.sort_unstable_by_key(|range| *range.start());
+        let mut rows: Vec<usize> = Vec::new();
+        for range in ranges {
+            let first_unlisted = rows.last().map_or(0, |last| last + 1);
+            for row in first_unlisted.max(*range.start())..=*range.end() {
+                rows.push(row);
+                if row >= table_rows {
+                    return rows;
+                }
+            }
+        }
+        rows
+    }
 }
 
 /// What is done with the table.

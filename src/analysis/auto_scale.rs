@@ -28,6 +28,8 @@ pub struct Scaling {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ScaleReason {
     Chosen,
+    /// Decided before a change in the explorer, after which `auto` would decide otherwise.
+    Kept,
     Directions,
     GivenLabels,
     OneFeature,

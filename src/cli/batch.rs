@@ -40,8 +40,10 @@ pub fn report(flags: &Flags) -> Result<()> {
         ascii,
     };
     let written = match destination {
-        Some(destination) => save(&report, format, &destination, &progress),
-        None => print(|out| report.write(format, out, &progress)),
+        Some(destination) if !destination.is_standard_output() => {
+            save(&report, format, &destination, &progress)
+        }
+        _ => print(|out| report.write(format, out, &progress)),
     };
     // The process is about to end, and freeing gigabytes piece by piece would only delay that.
     std::mem::forget(outcome);
@@ -60,7 +62,9 @@ fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
 
 fn analyse(flags: &Flags, input: &Input, format: Format, progress: &Progress) -> Result<Outcome> {
     let table = Arc::new(Table::open(input, progress)?);
-    let study = Arc::new(Study::new(table, flags.settings(), None, progress)?);
+    let mut settings = flags.settings();
+    settings.exclude = input.exclude.rows(table.rows());
+    let study = Arc::new(Study::new(table, settings, None, progress)?);
     let exact_up_to = if flags.exact { usize::MAX } else { EXACT_UP_TO };
     let mut sweep = Sweep::new(study, exact_up_to, progress);
     sweep.run()?;
@@ -76,11 +80,13 @@ fn save(
     destination: &Destination,
     progress: &Progress,
 ) -> Result<()> {
-    // From here a signal unwinds the write, which takes its draft with it.
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        _ = signal_hook::flag::register(signal, progress.cancel_flag());
+    // From here a signal unwinds the write, which takes its draft with it. A stream leaves nothing to clear up.
+    if destination.is_file() {
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            _ = signal_hook::flag::register(signal, progress.cancel_flag());
+        }
     }
     with_bar(progress, report.ascii, || {
-        destination.write(|out| report.write(format, out, progress))
+        destination.write(progress, |out| report.write(format, out, progress))
     })
 }

@@ -9,8 +9,8 @@ use clap_complete::Shell;
 use super::values::{Numbers, parse_delimiter, parse_ks, parse_rows};
 use crate::report::Format;
 use crate::settings::{
-    Decimal, Delimiter, Example, Input, Metric, Missing, Noise, ReadOptions, Scale, Settings,
-    Source,
+    Decimal, Delimiter, Example, Input, Metric, Missing, Noise, ReadOptions, RowList, Scale,
+    Settings, Source,
 };
 
 const EXAMPLES: &str = "\
@@ -31,7 +31,7 @@ const FIVE_POINTS_LABELS: &str = "k2,k3,k4,k5";
 #[derive(Parser, Debug)]
 #[command(name = "silhouette", version, after_help = EXAMPLES, max_term_width = 110)]
 pub struct Flags {
-    /// Delimited text (gzipped too), Parquet, .npy or .xlsx; - reads standard input
+    /// Delimited text, JSON, ARFF, Parquet (or a folder of it), .npy, .npz or a workbook; - reads standard input
     #[arg(value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
 
@@ -71,7 +71,7 @@ pub struct Flags {
     missing: Missing,
     /// Leave out these rows, counted from 1 (3,7-9); @FILE reads the list from a file
     #[arg(long, value_name = "ROW,...", value_parser = parse_rows, help_heading = "Features")]
-    exclude: Vec<Numbers>,
+    exclude: Vec<RowList>,
 
     /// More columns for the same rows, such as texts or labels beside a matrix; never features
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Reading")]
@@ -129,10 +129,16 @@ impl Flags {
             skip: self.skip,
             sheet: self.sheet.clone(),
         };
+        let mut exclude = RowList::default();
+        for list in &self.exclude {
+            exclude.ranges.extend_from_slice(&list.ranges);
+            exclude.files.extend_from_slice(&list.files);
+        }
         Input {
             source,
             attach: self.attach.clone(),
             options,
+            exclude,
         }
     }
 
@@ -152,12 +158,8 @@ impl Flags {
             metric: self.metric,
             scale: self.scale,
             missing: self.missing,
-            exclude: self
-                .exclude
-                .iter()
-                .flat_map(|rows| &rows.0)
-                .map(|row| row - 1)
-                .collect(),
+            // The input has them until the table is read.
+            exclude: Vec::new(),
             seed: self.seed,
         }
     }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::tui;
 use crate::words::ascii_if;
 use flags::Flags;
-use streams::{complain, print};
+use streams::{complain, is_dumb_terminal, print};
 
 const EXIT_SUCCESS: u8 = 0;
 const EXIT_FAILURE: u8 = 1;
@@ -73,7 +73,7 @@ fn run(flags: &Flags) -> Result<u8> {
     // To rayon, 0 means one for each core.
     let threads = flags.threads.map_or(0, usize::from);
     let asks_for_report = flags.format.is_some() || flags.output.is_some();
-    if io::stdout().is_terminal() && !asks_for_report {
+    if io::stdout().is_terminal() && !is_dumb_terminal() && !asks_for_report {
         return tui::explore(flags.input(), flags.settings(), threads, flags.ascii());
     }
     rayon::ThreadPoolBuilder::new()

@@ -37,6 +37,11 @@ fn try_print(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Resu
     out.flush()
 }
 
+/// Such a terminal cannot move its cursor or erase.
+pub fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
 pub fn complain(line: &str) {
     // Standard error may have gone with the terminal.
     _ = writeln!(io::stderr(), "{}", visible(line));
@@ -44,7 +49,7 @@ pub fn complain(line: &str) {
 
 /// Shows progress on a terminal's standard error once the work has taken a moment.
 pub fn with_bar<T>(progress: &Progress, ascii: bool, work: impl FnOnce() -> T) -> T {
-    if !io::stderr().is_terminal() {
+    if !io::stderr().is_terminal() || is_dumb_terminal() {
         return work();
     }
     std::thread::scope(|scope| {

@@ -1,6 +1,8 @@
 //! The flags' values that have a syntax of their own. An error is the phrase that clap shows after the flag.
 
-use crate::settings::{Delimiter, MAX_K};
+use std::ops::RangeInclusive;
+
+use crate::settings::{Delimiter, MAX_K, RowList};
 use crate::table::MAX_ROWS;
 use crate::words::quoted;
 
@@ -12,7 +14,10 @@ const RANGE_JOINTS: [&str; 3] = ["..=", "..", "-"];
 pub struct Numbers(pub Vec<usize>);
 
 pub fn parse_ks(text: &str) -> Result<Numbers, String> {
-    let ks = parse_numbers(text, MAX_K + 1)?;
+    let ranges = parse_ranges(text, MAX_K + 1)?;
+    let mut ks: Vec<usize> = ranges.into_iter().flatten().collect();
+    ks.sort_unstable();
+    ks.dedup();
     if ks.first().is_none_or(|&k| k < 2) {
         return Err("k must be at least 2, since one cluster has no silhouette".to_owned());
     }
@@ -20,29 +25,33 @@ pub fn parse_ks(text: &str) -> Result<Numbers, String> {
 }
 
 /// A list, or `@FILE` for the list in a file.
-pub fn parse_rows(text: &str) -> Result<Numbers, String> {
+pub fn parse_rows(text: &str) -> Result<RowList, String> {
+    let mut rows = RowList::default();
     let list = match text.strip_prefix('@') {
-        Some(path) => std::fs::read_to_string(path).map_err(|error| error.to_string())?,
+        Some(path) => {
+            rows.files.push(path.into());
+            std::fs::read_to_string(path).map_err(|error| error.to_string())?
+        }
         None => text.to_owned(),
     };
-    let rows = parse_numbers(&list, MAX_ROWS + 1)?;
-    if rows.first() == Some(&0) {
-        return Err("rows are counted from 1".to_owned());
+    for range in parse_ranges(&list, MAX_ROWS + 1)? {
+        if *range.start() == 0 {
+            return Err("rows are counted from 1".to_owned());
+        }
+        rows.ranges.push(range.start() - 1..=range.end() - 1);
     }
-    Ok(Numbers(rows))
+    Ok(rows)
 }
 
 /// Values and inclusive ranges. Those past `cap` become `cap`, so that a huge range costs nothing.
-fn parse_numbers(text: &str, cap: usize) -> Result<Vec<usize>, String> {
+fn parse_ranges(text: &str, cap: usize) -> Result<Vec<RangeInclusive<usize>>, String> {
     let parts = text.split([',', '\n']).map(str::trim);
-    let mut numbers = Vec::new();
+    let mut ranges = Vec::new();
     for part in parts.filter(|part| !part.is_empty()) {
         let (first, last) = parse_range(part)?;
-        numbers.extend(first.min(cap)..=last.min(cap));
+        ranges.push(first.min(cap)..=last.min(cap));
     }
-    numbers.sort_unstable();
-    numbers.dedup();
-    Ok(numbers)
+    Ok(ranges)
 }
 
 /// The first and the last number, which are the same for a single value.
@@ -83,6 +92,14 @@ pub fn parse_delimiter(text: &str) -> Result<Delimiter, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn rows_are_listed_once_and_no_further_than_the_table() {
+        let rows = |text: &str| parse_rows(text).unwrap().rows(5);
+        assert_eq!(rows("4,1-2,2-4,3"), [0, 1, 2, 3]);
+        assert_eq!(rows("4-900000000,70"), [3, 4, 5]);
+        assert_eq!(rows("2,70"), [1, 69]);
+    }
 
     #[test]
     fn k_takes_ranges_values_and_lists() {

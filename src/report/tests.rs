@@ -22,6 +22,7 @@ fn render(outcome: &Outcome, format: Format) -> String {
 fn input(path: impl Into<std::path::PathBuf>) -> Input {
     Input {
         source: Source::File(path.into()),
+        exclude: Default::default(),
         attach: None,
         options: ReadOptions::default(),
     }
@@ -183,7 +184,7 @@ fn a_write_is_whole_or_not_at_all() {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
     let destination = Destination::new(&path, &input("elsewhere.csv")).unwrap();
 
-    let failing = destination.write(|out| {
+    let failing = destination.write(&Progress::default(), |out| {
         out.write_all(&[b'x'; 100_000])
             .and(Err(io::ErrorKind::StorageFull.into()))
     });
@@ -196,7 +197,9 @@ fn a_write_is_whole_or_not_at_all() {
         ("old".to_owned(), 1)
     );
 
-    destination.write(|out| out.write_all(b"new")).unwrap();
+    destination
+        .write(&Progress::default(), |out| out.write_all(b"new"))
+        .unwrap();
     assert_eq!(
         (
             fs::read_to_string(&path).unwrap(),
@@ -211,11 +214,15 @@ fn a_failure_gives_its_whole_cause_and_never_the_drafts_name() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.csv");
     let destination = Destination::new(&path, &input("elsewhere.csv")).unwrap();
-    let failing = destination.write(|_| Err(io::Error::other("a fault at path 3")));
+    let failing = destination.write(&Progress::default(), |_| {
+        Err(io::Error::other("a fault at path 3"))
+    });
     assert_refused(failing, "a fault at path 3");
 
     folder.close().unwrap();
-    let error = destination.write(|_| Ok(())).unwrap_err();
+    let error = destination
+        .write(&Progress::default(), |_| Ok(()))
+        .unwrap_err();
     let cause = File::open(&path).unwrap_err();
     assert_eq!(
         error.to_string(),

@@ -14,6 +14,7 @@ use crate::table::Table;
 
 pub enum Event {
     Key(KeyEvent),
+    Pasted(String),
     Resized(Size),
     /// The process was continued, and the terminal may have been used meanwhile.
     Resumed,
@@ -26,6 +27,8 @@ pub enum Event {
     Analysis(u64, News),
     Replied(Query, Reply),
     TargetChecked(Result<Target>),
+    /// The export's destination is open, so a pipe has its reader.
+    ExportOpened,
     Exported(Result<PathBuf>),
 }
 

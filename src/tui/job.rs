@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::event::{Event, News};
 use super::query::Query;
-use crate::analysis::{Clustering, Outcome, Scaling, Study, Sweep};
+use crate::analysis::{Clustering, Outcome, ScaleReason, Scaling, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::{Destination, Format, Report};
@@ -105,21 +105,39 @@ impl Job {
             Self::CheckTarget { name, input } => {
                 send(Event::TargetChecked(Target::check(&name, &input)))
             }
-            Self::Export(export) => send(Event::Exported(export.run(progress))),
+            Self::Export(export) => send(Event::Exported(export.run(progress, send))),
         }
     }
 }
 
 impl AnalysisJob {
-    fn run(self, progress: &Progress, send: &dyn Fn(News)) -> Result<()> {
-        let study = match self.study {
-            Some(study) => study,
-            None => Arc::new(Study::new(
-                self.table,
-                self.settings,
-                self.scaling,
+    /// An earlier scaling stays, but its reason is found afresh, since that tells of the rows in use.
+    fn prepare(&self, progress: &Progress) -> Result<Study> {
+        let study_with = |scaling| {
+            Study::new(
+                Arc::clone(&self.table),
+                self.settings.clone(),
+                scaling,
                 progress,
-            )?),
+            )
+        };
+        let Some(earlier) = &self.scaling else {
+            return study_with(None);
+        };
+        if let Ok(fresh) = study_with(None)
+            && fresh.scaling.applied == earlier.applied
+        {
+            return Ok(fresh);
+        }
+        let mut kept = earlier.clone();
+        kept.reason = ScaleReason::Kept;
+        study_with(Some(kept))
+    }
+
+    fn run(self, progress: &Progress, send: &dyn Fn(News)) -> Result<()> {
+        let study = match &self.study {
+            Some(study) => Arc::clone(study),
+            None => Arc::new(self.prepare(progress)?),
         };
         send(News::Prepared(Arc::clone(&study)));
         let is_resumed = !self.clusterings.is_empty();
@@ -158,14 +176,15 @@ impl Target {
             _ => PathBuf::from(name),
         };
         let Some(format) = Format::of_path(&path) else {
-            return Err(Error::Usage(format!(
-                "cannot write {name}: the name must end in .csv, .json, .svg or .txt"
-            )));
+            return Err(Error::Write {
+                path,
+                cause: "the name must end in .csv, .json, .svg or .txt".to_owned(),
+            });
         };
         Ok(Self {
             destination: Destination::new(&path, input)?,
             format,
-            exists: path.symlink_metadata().is_ok(),
+            exists: path.exists(),
         })
     }
 }
@@ -175,7 +194,7 @@ impl ExportJob {
         self.target.format == Format::Csv && !self.chosen.scores.is_exact()
     }
 
-    fn run(&self, progress: &Progress) -> Result<PathBuf> {
+    fn run(&self, progress: &Progress, send: &dyn Fn(Event)) -> Result<PathBuf> {
         let mut chosen = self.chosen.clone();
         if self.needs_scoring() {
             chosen.scores = Arc::new(
@@ -192,8 +211,11 @@ impl ExportJob {
             ascii: false,
         };
         let destination = &self.target.destination;
-        if let Err(error) = destination.write(|out| report.write(self.target.format, out, progress))
-        {
+        let written = destination.write(progress, |out| {
+            send(Event::ExportOpened);
+            report.write(self.target.format, out, progress)
+        });
+        if let Err(error) = written {
             // A stop reaches the writer as a failure to write.
             progress.check()?;
             return Err(error);

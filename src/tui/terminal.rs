@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::cursor::{Hide, Show};
-use crossterm::event::{self as input, KeyEventKind};
+use crossterm::event::{self as input, DisableBracketedPaste, EnableBracketedPaste, KeyEventKind};
 use crossterm::execute;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Size;
-use ratatui::{Frame, Terminal};
+use ratatui::{Frame, Terminal, TerminalOptions, Viewport};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -24,6 +24,8 @@ use super::workers::spawn;
 pub const HUNG_UP: u8 = 128 + SIGHUP as u8;
 /// How long the main thread gets to end in good order. It may be stuck writing to a terminal that nobody reads.
 const DEADLINE: Duration = Duration::from_millis(1500);
+/// For a terminal that reports no size, such as a serial line.
+const USUAL_SIZE: Size = Size::new(80, 24);
 
 pub struct Screen {
     /// Never dropped, since its drop prints on failure, which panics on a dead terminal.
@@ -34,8 +36,13 @@ impl Screen {
     pub fn open(events: &Sender<Event>) -> io::Result<Self> {
         let signals = Signals::new([SIGTERM, SIGINT, SIGQUIT, SIGHUP, SIGCONT])?;
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        // ratatui would follow the size that is reported, even when that is none.
+        let viewport = Viewport::Fixed(present_size().into());
         let screen = Self {
-            terminal: ManuallyDrop::new(Terminal::new(backend)?),
+            terminal: ManuallyDrop::new(Terminal::with_options(
+                backend,
+                TerminalOptions { viewport },
+            )?),
         };
         take()?;
         // These threads are never joined: crossterm spins for ever on a terminal that has gone.
@@ -46,10 +53,14 @@ impl Screen {
     }
 
     pub fn size(&self) -> Size {
-        self.terminal.size().unwrap_or_default()
+        present_size()
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> io::Result<()> {
+        let area = self.size().into();
+        if self.terminal.get_frame().area() != area {
+            self.terminal.resize(area)?;
+        }
         self.terminal.draw(draw).map(drop)
     }
 
@@ -79,13 +90,30 @@ impl Drop for Screen {
     }
 }
 
+fn present_size() -> Size {
+    match terminal::size() {
+        Ok((width @ 1.., height @ 1..)) => Size { width, height },
+        _ => USUAL_SIZE,
+    }
+}
+
 fn take() -> io::Result<()> {
     terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, Hide)
+    execute!(
+        io::stdout(),
+        EnterAlternateScreen,
+        Hide,
+        EnableBracketedPaste
+    )
 }
 
 fn give_back() {
-    _ = execute!(io::stdout(), LeaveAlternateScreen, Show);
+    _ = execute!(
+        io::stdout(),
+        DisableBracketedPaste,
+        LeaveAlternateScreen,
+        Show
+    );
     _ = terminal::disable_raw_mode();
 }
 
@@ -95,9 +123,8 @@ fn read_keys(events: &Sender<Event>) {
             Ok(input::Event::Key(key)) if key.kind == KeyEventKind::Press => {
                 _ = events.send(Event::Key(key))
             }
-            Ok(input::Event::Resize(width, height)) => {
-                _ = events.send(Event::Resized(Size { width, height }))
-            }
+            Ok(input::Event::Paste(text)) => _ = events.send(Event::Pasted(text)),
+            Ok(input::Event::Resize(..)) => _ = events.send(Event::Resized(present_size())),
             Ok(_) => {}
             Err(_) => end(events, HUNG_UP),
         }

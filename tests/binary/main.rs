@@ -10,6 +10,8 @@ mod exact;
 mod explorer;
 mod pty;
 mod reports;
+mod terminals;
+mod writing;
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};

@@ -182,6 +182,7 @@ impl Pty {
             modes.contains(rustix::termios::LocalModes::ECHO | rustix::termios::LocalModes::ICANON)
         );
         assert!(!self.screen().alternate_screen() && !self.screen().hide_cursor());
+        assert!(!self.screen().bracketed_paste());
     }
 }
 

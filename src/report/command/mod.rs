@@ -5,9 +5,11 @@
 
 mod shell;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use crate::analysis::{NamedPartition, Study};
 use crate::prepare::{Role, assign_roles};
@@ -23,6 +25,8 @@ pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, asci
         source,
         attach,
         options,
+        // The study has these rows, and any left out since.
+        exclude: _,
     } = input;
     let mut line = CommandLine::new("silhouette", ascii);
     add_source(&mut line, source);
@@ -161,12 +165,38 @@ fn list_rows(rows: &[usize]) -> String {
     runs.join(",")
 }
 
+/// Each list has one file, which is never rewritten, since a command that was copied earlier may name it.
 fn save(list: &str) -> io::Result<PathBuf> {
+    static SAVED: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    let mut saved = SAVED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(path) = saved.get(list)
+        && path.exists()
+    {
+        return Ok(path.clone());
+    }
     let mut file = tempfile::Builder::new()
         .prefix("silhouette-excluded-")
         .suffix(".txt")
         .tempfile()?;
     writeln!(file, "{list}")?;
     let (_, path) = file.keep()?;
+    saved.insert(list.to_owned(), path.clone());
     Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_is_saved_once() {
+        let first = save("1,3").unwrap();
+        let other = save("1,4").unwrap();
+        assert_eq!(save("1,3").unwrap(), first);
+        assert_eq!(std::fs::read_to_string(&first).unwrap(), "1,3\n");
+        assert_ne!(first, other);
+        for path in [first, other] {
+            std::fs::remove_file(path).unwrap();
+        }
+    }
 }

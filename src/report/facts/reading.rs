@@ -37,6 +37,7 @@ fn scale_word(scale: Scale) -> &'static str {
 pub fn scale_reason(study: &Study) -> String {
     match &study.scaling.reason {
         ScaleReason::Chosen => "you chose it".to_owned(),
+        ScaleReason::Kept => "it is kept from before your changes".to_owned(),
         ScaleReason::Directions => "cosine compares directions".to_owned(),
         ScaleReason::GivenLabels => "given labels are scored as other tools score them".to_owned(),
         ScaleReason::OneFeature => "only one feature varies".to_owned(),

@@ -231,6 +231,7 @@ fn attached(name: &str, content: impl AsRef<[u8]>) -> Result<Table> {
     Table::open(
         &Input {
             source: Source::File(matrix),
+            exclude: Default::default(),
             attach: Some(other),
             options: ReadOptions::default(),
         },

@@ -25,6 +25,7 @@ impl App {
         } else if let Some(prompt) = self.dialog.prompt.take() {
             self.type_key(prompt, key);
         } else if let Some(action) = action {
+            self.export_subject = None;
             match self.dialog.page {
                 Some((page, top)) => self.act_on_page(page, top, action),
                 None => self.act(action),

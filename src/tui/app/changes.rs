@@ -64,7 +64,8 @@ impl App {
         let Some(table) = self.table.clone() else {
             return;
         };
-        let features = &mut self.computation.features;
+        let mut recipe = self.recipe();
+        let features = &mut recipe.features;
         if self.arrangement.view != View::Columns || features.is_empty() {
             return;
         }
@@ -96,7 +97,6 @@ impl App {
             .iter()
             .map(|&it| table.columns[it].name.clone())
             .collect();
-        let mut recipe = self.recipe();
         recipe.settings.columns = names;
         recipe.settings.ignore.clear();
         recipe.scaling = None;
@@ -117,7 +117,7 @@ impl App {
             labels.remove(place);
             return self.change(recipe, format!("{name} is no longer scored."));
         }
-        if self.computation.features.contains(&at) {
+        if recipe.features.contains(&at) {
             return self.say(format!(
                 "{name} is a feature. Switch it off with Space to score it as a clustering."
             ));

@@ -20,6 +20,8 @@ pub struct Recipe {
     pub settings: Settings,
     /// What `auto` came to. It is kept, so that scaling changes only with the features or on request.
     pub scaling: Option<Scaling>,
+    /// Those of the latest study, as switched since. They are here so that an undo takes them back too.
+    pub features: Vec<usize>,
 }
 
 /// The study and the outcome are always those of the present recipe, or absent.
@@ -31,8 +33,6 @@ pub struct Computation {
     pub(super) is_paused: bool,
     /// Earlier recipes, for undo.
     pub(super) history: Vec<Recipe>,
-    /// The features of the latest study, as switched since.
-    pub(super) features: Vec<usize>,
     /// Values of k that the user stepped to beyond the sweep.
     pub(super) extra: BTreeSet<usize>,
     /// Results that carry another number are stale.
@@ -48,7 +48,6 @@ impl Computation {
             is_running: false,
             is_paused: false,
             history: Vec::new(),
-            features: Vec::new(),
             extra: BTreeSet::new(),
             number: 0,
         }
@@ -109,6 +108,16 @@ impl App {
                 .map(|column| table.columns[column].name.clone())
                 .collect();
         }
+        let excluded = self.input.exclude.rows(table.rows());
+        let computation = &mut self.computation;
+        // Keys may have made changes while the table was read.
+        for recipe in computation
+            .history
+            .iter_mut()
+            .chain([&mut computation.recipe])
+        {
+            recipe.settings.exclude.extend(&excluded);
+        }
         self.table = Some(table);
         self.resume_analysis();
     }
@@ -158,7 +167,10 @@ impl App {
         match news {
             News::Prepared(study) => {
                 computation.recipe.scaling = Some(study.scaling.clone());
-                computation.features.clone_from(&study.features.columns);
+                computation
+                    .recipe
+                    .features
+                    .clone_from(&study.features.columns);
                 computation.study = Some(study);
             }
             News::Improved(outcome) => computation.outcome = Some(outcome),

@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::tui::job::Target;
 use crate::tui::keys::{self, Key};
 use crate::tui::page::Page;
+use crate::words::is_control;
 
 #[derive(Default)]
 pub struct Dialog {
@@ -22,7 +23,6 @@ pub struct Dialog {
 
 pub enum Message {
     Notice(String),
-    /// It names a path of any length and then the cause, so its end matters most.
     ExportFailed(Error),
 }
 
@@ -51,6 +51,14 @@ impl App {
                 "{} is left as it was.",
                 target.destination.path().display()
             )),
+        }
+    }
+
+    /// Pasted text is never taken for keys, so it cannot confirm or answer anything.
+    pub(super) fn paste(&mut self, pasted: &str) {
+        if let Some(Prompt::Search(typed) | Prompt::Export { typed, .. }) = &mut self.dialog.prompt
+        {
+            typed.extend(pasted.chars().filter(|&character| !is_control(character)));
         }
     }
 

@@ -1,8 +1,10 @@
 //! An export's course: name it, check the name, ask before replacing, write.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{App, Effect, Message, Prompt};
+use crate::analysis::{Clustering, Outcome};
 use crate::error::{Error, Result};
 use crate::tui::job::{ExportJob, Job, Target};
 use crate::tui::keys::Key;
@@ -19,7 +21,15 @@ pub enum ExportState {
     },
     Writing {
         then_quit: bool,
+        /// A pipe may never get a reader, so quitting does not wait for one.
+        awaits_reader: bool,
     },
+}
+
+/// What an export is of. The sweep goes on while its name is typed, and may move the screen to another k.
+pub struct Subject {
+    outcome: Outcome,
+    chosen: Clustering,
 }
 
 impl App {
@@ -31,11 +41,21 @@ impl App {
         if self.is_exporting() {
             return self.say("An export is still running. Esc stops it.");
         }
-        let Some((study, clustering)) = self.shown() else {
+        let Some((outcome, clustering)) = self.outcome().zip(self.clustering()) else {
             return self.say("There is nothing to export until this k is computed.");
         };
-        let stem = study.table.name.split('.').next().unwrap_or_default();
+        let stem = outcome
+            .study
+            .table
+            .name
+            .split('.')
+            .next()
+            .unwrap_or_default();
         let suggestion = format!("{}-{}.csv", name_part(stem), name_part(&clustering.name));
+        self.export_subject = Some(Subject {
+            outcome: outcome.clone(),
+            chosen: clustering.clone(),
+        });
         self.dialog.prompt = Some(Prompt::Export {
             typed: String::new(),
             suggestion,
@@ -67,20 +87,38 @@ impl App {
         }
     }
 
+    /// The same clustering with whatever has been computed since, if the present outcome still has it.
+    fn refreshed(&self, subject: Subject) -> Subject {
+        if let Some(outcome) = self.outcome()
+            && let Some(chosen) = outcome.find(subject.chosen.choice)
+            && Arc::ptr_eq(&chosen.named, &subject.chosen.named)
+        {
+            return Subject {
+                outcome: outcome.clone(),
+                chosen: chosen.clone(),
+            };
+        }
+        subject
+    }
+
     pub(super) fn write_export(&mut self, target: Target) {
-        let Some((outcome, chosen)) = self.outcome().zip(self.clustering()) else {
+        let Some(subject) = self.export_subject.take() else {
             return;
         };
+        let Subject { outcome, chosen } = self.refreshed(subject);
         let job = ExportJob {
-            outcome: outcome.clone(),
-            chosen: chosen.clone(),
+            outcome,
+            chosen,
             target,
         };
         if job.needs_scoring() {
             // Both would want every core for the same distances.
             self.pause_analysis();
         }
-        self.export = ExportState::Writing { then_quit: false };
+        self.export = ExportState::Writing {
+            then_quit: false,
+            awaits_reader: job.target.destination.is_pipe(),
+        };
         self.say(format!(
             "Writing {}… Esc stops it.",
             job.target.destination.path().display()
@@ -88,8 +126,20 @@ impl App {
         self.start(Job::Export(job));
     }
 
+    pub(super) fn export_opened(&mut self) {
+        if let ExportState::Writing { awaits_reader, .. } = &mut self.export {
+            *awaits_reader = false;
+        }
+    }
+
     pub(super) fn exported(&mut self, result: Result<PathBuf>) {
-        let quits = matches!(self.export, ExportState::Writing { then_quit: true });
+        let quits = matches!(
+            self.export,
+            ExportState::Writing {
+                then_quit: true,
+                ..
+            }
+        );
         self.export = ExportState::Idle;
         if quits && result.is_ok() {
             self.effects.push(Effect::Exit(Ok(0)));
@@ -106,8 +156,12 @@ impl App {
 
     /// The first request waits for an export that is being written.
     pub(super) fn quit(&mut self) {
-        if let ExportState::Writing { then_quit: false } = self.export {
-            self.export = ExportState::Writing { then_quit: true };
+        if let ExportState::Writing {
+            then_quit: then_quit @ false,
+            awaits_reader: false,
+        } = &mut self.export
+        {
+            *then_quit = true;
             self.say("Quitting once the export is written. q again drops it.");
         } else {
             self.effects.push(Effect::Exit(Ok(0)));

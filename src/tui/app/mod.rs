@@ -27,7 +27,7 @@ use computation::{Computation, Recipe};
 use cursor::Cursors;
 use dialog::Dialog;
 pub use dialog::{Message, Prompt};
-use export::ExportState;
+use export::{ExportState, Subject};
 use replies::Replies;
 use selection::Selection;
 use sorting::Sorting;
@@ -54,6 +54,8 @@ pub struct App {
     pub cursors: Cursors,
     pub sorting: Sorting,
     export: ExportState,
+    /// What was on screen when an export was asked for, until it is written or given up.
+    export_subject: Option<Subject>,
     effects: Vec<Effect>,
 }
 
@@ -62,6 +64,7 @@ impl App {
         let computation = Computation::new(Recipe {
             settings,
             scaling: None,
+            features: Vec::new(),
         });
         Self {
             effects: vec![Effect::Start(Job::Load(input.clone()))],
@@ -77,12 +80,14 @@ impl App {
             cursors: Cursors::default(),
             sorting: Sorting::default(),
             export: ExportState::Idle,
+            export_subject: None,
         }
     }
 
     pub fn update(&mut self, event: Event) {
         match event {
             Event::Key(key) => self.press(key.into()),
+            Event::Pasted(text) => self.paste(&text),
             Event::Resized(size) => self.size = size,
             Event::Resumed => self.effects.push(Effect::Repaint),
             Event::Ended(status) => self.effects.push(Effect::Exit(Ok(status))),
@@ -93,6 +98,7 @@ impl App {
             Event::Analysis(number, news) => self.advance(number, news),
             Event::Replied(query, reply) => self.receive(query, reply),
             Event::TargetChecked(result) => self.target_checked(result),
+            Event::ExportOpened => self.export_opened(),
             Event::Exported(result) => self.exported(result),
         }
         self.keep_cursors_in_view();

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod crash;
+mod races;
 mod random;
 mod screens;
 
@@ -39,6 +40,7 @@ impl Rig {
         std::fs::write(&path, text).unwrap();
         let input = Input {
             source: Source::File(path),
+            exclude: Default::default(),
             attach: None,
             options: ReadOptions::default(),
         };

@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{BOLD, CURSOR, Canvas, PLAIN};
+use crate::error::Error;
 use crate::tui::app::{App, Message, Prompt};
 use crate::tui::layout::View;
 use crate::tui::text::tail;
@@ -62,17 +63,21 @@ fn draw_field(label: &str, typed: &str, suggestion: &str, canvas: &mut Canvas<'_
 }
 
 fn message_text(message: &Message, width: usize) -> String {
-    /// Enough to say what failed.
-    const OPENING: usize = 15;
     match message {
         Message::Notice(text) => text.clone(),
-        Message::ExportFailed(error) => {
-            let text = error.to_string();
-            if text.width() <= width {
-                return text;
-            }
-            clip(&text, OPENING) + &tail(&text, width.saturating_sub(OPENING))
+        // A path can be of any length, so it gives way to the cause.
+        Message::ExportFailed(Error::Write { path, cause }) => {
+            let path = path.display().to_string();
+            let room = width.saturating_sub(format!("cannot write : {cause}").width());
+            let end = tail(&path, room.saturating_sub(1));
+            let shown = if path.width() <= room {
+                path
+            } else {
+                format!("…{end}")
+            };
+            format!("cannot write {shown}: {cause}")
         }
+        Message::ExportFailed(error) => error.to_string(),
     }
 }
 
