@@ -1,8 +1,14 @@
 //! How much input is accepted. Anything past a limit is refused before it can exhaust memory.
 
+mod cgroup;
+
+use std::path::Path;
+
 use sysinfo::System;
 
 use super::fault::{Fault, Result};
+use crate::error::refuse;
+use crate::words::count;
 
 pub const MAX_COLUMNS: usize = 200_000;
 pub const MAX_ROWS: usize = 100_000_000;
@@ -14,14 +20,16 @@ pub const MAX_INFLATION: usize = 200;
 const SMALL: usize = 128 << 20;
 /// A cell is held as read, as scaled, and twice in single precision, beside its share of the results.
 const BYTES_PER_CELL: usize = 32;
+/// In each clustering a row has its cluster, a(i), b(i) and neighbor.
+const BYTES_PER_RESULT: usize = 28;
+const GIB: f64 = (1u64 << 30) as f64;
 
-/// The machine's memory, or its container's share.
+/// The machine's memory, or the share of it that this process may use.
 fn memory() -> usize {
     let mut system = System::new();
     system.refresh_memory();
-    let total = system
-        .cgroup_limits()
-        .map_or(system.total_memory(), |limits| limits.total_memory);
+    let share = cgroup::memory_limit(Path::new("/")).unwrap_or(u64::MAX);
+    let total = system.total_memory().min(share);
     usize::try_from(total)
         .ok()
         .filter(|&total| total > 0)
@@ -55,7 +63,7 @@ pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
         return Err(Fault::TooManyRows(rows));
     }
     let needed = rows.saturating_mul(columns * BYTES_PER_CELL);
-    if needed > SMALL && needed > memory() {
+    if exceeds_memory(needed) {
         return Err(Fault::TooLittleMemory {
             rows,
             columns,
@@ -64,3 +72,24 @@ pub fn check_shape(rows: usize, columns: usize) -> Result<()> {
     }
     Ok(())
 }
+
+/// Whether the table fits in memory together with every row's scores in so many clusterings.
+pub fn check_results(rows: usize, columns: usize, clusterings: usize) -> crate::error::Result<()> {
+    let needed = rows.saturating_mul(columns * BYTES_PER_CELL + clusterings * BYTES_PER_RESULT);
+    if exceeds_memory(needed) {
+        refuse!(
+            "{} of {} need about {:.1} GiB, over the limit of this machine's memory; ask for fewer with --k",
+            count(clusterings, "clustering"),
+            count(rows, "row"),
+            needed as f64 / GIB
+        );
+    }
+    Ok(())
+}
+
+fn exceeds_memory(bytes: usize) -> bool {
+    bytes > SMALL && bytes > memory()
+}
+
+#[cfg(test)]
+mod tests;

@@ -37,7 +37,7 @@ mod workbook;
 pub use self::bytes::stdin_metadata;
 pub use column::{Column, Declared};
 pub use contents::Table;
-pub use limits::MAX_ROWS;
+pub use limits::{MAX_ROWS, check_results};
 pub use note::Note;
 
 #[cfg(test)]
