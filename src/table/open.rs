@@ -1,19 +1,18 @@
 //! The ways to get a table. Here a `Fault` becomes the crate's error.
 
 use super::attach::attach;
-use super::bytes;
 use super::contents::Table;
 use super::fault::Fault;
+use super::finish::finish;
 use super::parse::parse;
+use super::{bytes, parquet};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::settings::{Input, ReadOptions, Source};
 
 impl Table {
     pub fn open(input: &Input, progress: &Progress) -> Result<Self> {
-        let mut table = bytes::load(&input.source, progress)
-            .and_then(|bytes| parse(bytes, &input.options, progress))
-            .map_err(|fault| blame(&input.source, fault))?;
+        let mut table = read(input, progress).map_err(|fault| blame(&input.source, fault))?;
         table.name = input.source.name();
         if let Some(path) = &input.attach {
             let source = Source::File(path.clone());
@@ -24,6 +23,18 @@ impl Table {
 
     pub fn parse(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Result<Self> {
         Ok(parse(bytes, options, progress)?)
+    }
+}
+
+fn read(input: &Input, progress: &Progress) -> std::result::Result<Table, Fault> {
+    match &input.source {
+        Source::File(path) if path.is_dir() => {
+            if input.options.sheet.is_some() {
+                return Err(Fault::SheetWithoutWorkbook);
+            }
+            finish(parquet::read_folder(path, progress)?, progress)
+        }
+        source => parse(bytes::load(source, progress)?, &input.options, progress),
     }
 }
 

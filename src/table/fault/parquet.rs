@@ -1,4 +1,4 @@
-//! Why a Parquet file could not be used.
+//! Why a Parquet file, or a folder of them, could not be used.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -6,40 +6,52 @@ use crate::words::quoted;
 
 #[derive(Debug)]
 pub enum ParquetFault {
-    ParquetDamaged(String),
-    ParquetRowsMissing {
+    Damaged(String),
+    RowsMissing {
         column: String,
         rows: usize,
     },
-    /// `row` counts from 1.
-    RaggedLists {
+    NoParts,
+    NotAPart(String),
+    PartsDiffer {
+        first: String,
+        other: String,
         column: String,
-        row: usize,
-        length: usize,
-        width: usize,
     },
+    DeltaTable,
 }
 
 impl Display for ParquetFault {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::ParquetDamaged(cause) => {
+            Self::Damaged(cause) => {
                 write!(out, "the Parquet file is cut short or damaged: {cause}")
             }
-            Self::ParquetRowsMissing { column, rows } => write!(
+            Self::RowsMissing { column, rows } => write!(
                 out,
                 "the Parquet file is damaged: {} does not have {rows} rows",
                 quoted(column)
             ),
-            Self::RaggedLists {
+            Self::NoParts => write!(out, "it is a directory with no Parquet part files"),
+            Self::NotAPart(name) => write!(
+                out,
+                "a directory is read as the parts of one Parquet table, but {} is not a Parquet file",
+                quoted(name)
+            ),
+            Self::PartsDiffer {
+                first,
+                other,
                 column,
-                row,
-                length,
-                width,
             } => write!(
                 out,
-                "the lists in {} differ in length: row {row} has {length}, not {width}",
+                "the parts {} and {} differ in the name, type or place of a column, {}",
+                quoted(first),
+                quoted(other),
                 quoted(column)
+            ),
+            Self::DeltaTable => write!(
+                out,
+                "it is a Delta table, whose parts may hold deleted rows; save it as plain Parquet"
             ),
         }
     }
