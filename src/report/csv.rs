@@ -1,4 +1,4 @@
-//! Every input row with its results.
+//! Every line of the table's body, with the results of those that are rows.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -26,6 +26,7 @@ pub fn write(
 ) -> io::Result<()> {
     let table = &study.table;
     progress.begin("Writing", table.rows());
+    let spans = exported_spans(table);
     write_header(table, out)?;
 
     let rows_per_piece = CELLS_PER_PIECE.div_ceil(table.columns.len());
@@ -36,7 +37,7 @@ pub fn write(
     for batch in pieces.chunks(PIECES_AT_ONCE) {
         let texts: Vec<Vec<u8>> = batch
             .par_iter()
-            .map(|piece| render_rows(study, clustering, piece.clone()))
+            .map(|piece| render_rows(study, clustering, &spans, piece.clone()))
             .collect::<io::Result<_>>()?;
         for text in &texts {
             out.write_all(text)?;
@@ -45,12 +46,35 @@ pub fn write(
             .advance(batch.len() * rows_per_piece)
             .map_err(io::Error::other)?;
     }
-    Ok(())
+    let mut out = Writer::from_writer(out);
+    write_lines_before(&mut out, table, table.rows())?;
+    out.flush()
+}
+
+/// A derived column only repeats a part of a cell that is exported whole.
+fn exported(table: &Table) -> impl Iterator<Item = &Column> {
+    table.columns.iter().filter(|column| !column.derived)
+}
+
+/// The places of the exported columns, in runs.
+fn exported_spans(table: &Table) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut start = 0;
+    for run in table
+        .columns
+        .chunk_by(|one, next| one.derived == next.derived)
+    {
+        if !run[0].derived {
+            spans.push(start..start + run.len());
+        }
+        start += run.len();
+    }
+    spans
 }
 
 fn write_header(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let mut out = Writer::from_writer(out);
-    for column in &table.columns {
+    for column in exported(table) {
         write_text(&mut out, heading(column))?;
     }
     for name in result_names(table) {
@@ -85,18 +109,50 @@ fn result_names(table: &Table) -> [String; RESULT_COLUMNS.len()] {
     names
 }
 
-fn render_rows(study: &Study, clustering: &Clustering, rows: Range<usize>) -> io::Result<Vec<u8>> {
+fn render_rows(
+    study: &Study,
+    clustering: &Clustering,
+    spans: &[Range<usize>],
+    rows: Range<usize>,
+) -> io::Result<Vec<u8>> {
     let mut out = Writer::from_writer(Vec::new());
     for row in rows {
-        write_cells(&mut out, &study.table, row)?;
+        write_lines_before(&mut out, &study.table, row)?;
+        for span in spans {
+            write_cells(&mut out, &study.table, row, span.clone())?;
+        }
         write_results(&mut out, study, clustering, row)?;
     }
     out.into_inner().map_err(|error| error.into_error())
 }
 
-fn write_cells(out: &mut Writer<Vec<u8>>, table: &Table, row: usize) -> ::csv::Result<()> {
+/// Totals and other lines that are no rows keep their places, so that the results line up with the input.
+fn write_lines_before(
+    out: &mut Writer<impl Write>,
+    table: &Table,
+    row: usize,
+) -> ::csv::Result<()> {
+    for mut cells in table.lines_before(row) {
+        cells.resize(
+            exported(table).count() + RESULT_COLUMNS.len(),
+            String::new(),
+        );
+        for cell in &cells {
+            write_text(out, cell)?;
+        }
+        end_row(out)?;
+    }
+    Ok(())
+}
+
+fn write_cells(
+    out: &mut Writer<Vec<u8>>,
+    table: &Table,
+    row: usize,
+    columns: Range<usize>,
+) -> ::csv::Result<()> {
     let mut written = Ok(());
-    table.for_each_cell(row, 0..table.columns.len(), |cell| {
+    table.for_each_cell(row, columns, |cell| {
         if written.is_ok() {
             written = write_text(out, cell);
         }

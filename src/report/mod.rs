@@ -5,6 +5,7 @@ mod csv;
 pub mod facts;
 mod file;
 mod json;
+mod omissions;
 mod svg;
 mod text;
 
@@ -17,6 +18,7 @@ use crate::analysis::{Clustering, Outcome};
 use crate::progress::Progress;
 use crate::words;
 pub use file::{Destination, WRITE_BUFFER_BYTES};
+pub use omissions::csv_omissions;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {

@@ -1,3 +1,5 @@
+mod body;
+
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 

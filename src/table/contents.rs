@@ -9,7 +9,7 @@ use super::column::Column;
 use super::fault::Fault;
 use super::note::Note;
 use super::number;
-use super::typed::Typed;
+use super::typed::{Aside, AsideKind, Typed};
 use crate::error::Result;
 
 pub struct Table {
@@ -39,7 +39,7 @@ impl Table {
     pub fn for_each_cell(&self, row: usize, columns: Range<usize>, mut each: impl FnMut(&str)) {
         let mut next = columns.start;
         if let Some(typed) = &self.typed {
-            let end = columns.end.min(self.numbers.ncols());
+            let end = columns.end.min(typed.width());
             let mut at = 0;
             typed.split(row, |cell| {
                 if (columns.start..end).contains(&at) {
@@ -62,6 +62,25 @@ impl Table {
                 ),
             });
         }
+    }
+
+    /// The cells of each line that is no row, between `row` and the row before: totals, blank lines,
+    /// comments and repeated headers. `rows()` gives those at the end. They may stop short of the last column.
+    pub fn lines_before(&self, row: usize) -> Vec<Vec<String>> {
+        let Some(typed) = &self.typed else {
+            return Vec::new();
+        };
+        let cells = |&aside: &Aside| match aside.kind {
+            AsideKind::Header => self.headings(typed.width()),
+            _ => typed.cells_of(aside),
+        };
+        typed.asides_before(row).iter().map(cells).collect()
+    }
+
+    fn headings(&self, width: usize) -> Vec<String> {
+        let own = self.columns[..width].iter();
+        own.map(|column| column.heading.clone().unwrap_or_default())
+            .collect()
     }
 
     pub fn cell(&self, row: usize, column: usize) -> String {

@@ -204,6 +204,13 @@ fn parse_quoted<'a>(
     }
 }
 
+/// The cells of the first record, unless it is broken.
+pub fn cells(text: &str, delimiter: Delimiter) -> Option<Vec<String>> {
+    let mut cells = Vec::new();
+    let split = Splitter::new(delimiter).split(text, 0, |cell| cells.push(cell.to_owned()));
+    split.is_ok().then_some(cells)
+}
+
 pub fn after_bom(text: &str) -> usize {
     text.len() - text.trim_start_matches('\u{feff}').len()
 }

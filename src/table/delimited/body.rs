@@ -19,6 +19,7 @@ use crate::table::limits;
 use crate::table::mark::Mark;
 use crate::table::note::{Note, Oddity};
 use crate::table::split::{self, Splitter, line_number};
+use crate::table::typed::Layout;
 
 /// Small enough to stay in a core's cache between its passes.
 const PIECE_BYTES: usize = 256 << 10;
@@ -28,7 +29,7 @@ const PIECES_PER_BATCH: usize = 64;
 pub struct Body {
     pub columns: Vec<Column>,
     pub numbers: Array2<f64>,
-    pub starts: Vec<usize>,
+    pub layout: Layout,
     pub notes: Vec<Note>,
 }
 
@@ -61,10 +62,15 @@ pub fn read(
         .into_iter()
         .filter_map(|oddity| note_on(oddity, text, &pieces))
         .collect();
+    let layout = Layout {
+        starts,
+        asides: pieces.into_iter().flat_map(|piece| piece.asides).collect(),
+        width: edges.width,
+    };
     Ok(Body {
         columns,
         numbers,
-        starts,
+        layout,
         notes,
     })
 }

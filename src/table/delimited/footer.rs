@@ -7,6 +7,13 @@ use crate::table::split;
 /// A line of this many words is a sentence, not a name.
 const WORDS_IN_A_SENTENCE: usize = 4;
 
+enum Verdict {
+    Row,
+    Remark,
+    /// A long name with no numbers looks like a sentence. It is a remark only below another, or below a gap.
+    Either,
+}
+
 /// Where the rows that begin at `top` end, and any remarks begin.
 pub fn find_end(shape: &Shape<'_>, text: &str, top: usize) -> usize {
     let mut end = text.len();
@@ -14,34 +21,42 @@ pub fn find_end(shape: &Shape<'_>, text: &str, top: usize) -> usize {
     if !shape.has_numbers() {
         return end;
     }
+    let mut line = end;
     for _ in 0..MARGIN {
-        let rows = text[top..end].trim_end();
-        let last_line = top + rows.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        if last_line == top || !is_footer(shape, text, top, last_line) {
+        let above = text[top..line].trim_end();
+        line = top + above.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        if line == top {
             break;
         }
-        end = last_line;
+        match judge(shape, text, top, line) {
+            Verdict::Row => break,
+            Verdict::Remark => end = line,
+            Verdict::Either => {}
+        }
     }
     end
 }
 
-fn is_footer(shape: &Shape<'_>, text: &str, top: usize, start: usize) -> bool {
+fn judge(shape: &Shape<'_>, text: &str, top: usize, start: usize) -> Verdict {
     let line = split::line_at(text, start);
-    // An odd quote marks the tail of a cell that spans lines.
-    if line.matches('"').count() % 2 == 1 {
-        return false;
-    }
     let mut record = Record::at(text, start, shape.preview.delimiter);
     record.follows_blank = split::follows_blank(&text[top..start]);
-    !record.is_broken && (record.is_comment || record.is_blank() || is_remark(shape, &record, line))
+    // An odd quote marks the tail of a cell that spans lines.
+    if line.matches('"').count() % 2 == 1 || record.is_broken {
+        Verdict::Row
+    } else if record.is_comment || record.is_blank() {
+        Verdict::Remark
+    } else {
+        judge_words(shape, &record, line)
+    }
 }
 
 /// A remark has words, and two signs that it is no row, since a row with gaps can show any one of them.
-fn is_remark(shape: &Shape<'_>, record: &Record, line: &str) -> bool {
+fn judge_words(shape: &Shape<'_>, record: &Record, line: &str) -> Verdict {
     // `4 rows` reads as a number with a unit.
     let has_words = record.has_text() || record.kinds[0] == Kind::Measure;
     if !has_words {
-        return false;
+        return Verdict::Row;
     }
     let numbers = shape.numbers_in(record);
     let words = shape.words_in(record);
@@ -53,12 +68,21 @@ fn is_remark(shape: &Shape<'_>, record: &Record, line: &str) -> bool {
     let is_unlike_a_row = is_misshapen || words > 0;
 
     let is_citation = is_unlike_a_row && cites_a_source(&lead);
-    let is_sentence = is_unlike_a_row && numbers == 0 && is_prose(&lead, line);
+    let is_footnote = is_unlike_a_row && numbers == 0 && lead.starts_with(['*', '©', '(']);
+    let reads_as_prose = is_unlike_a_row && numbers == 0 && is_prose(&lead, line);
+    let is_sentence = reads_as_prose && (is_ragged || words > 0);
     let is_mostly_words = is_misshapen && words > numbers;
     // Its one number may be a year or a count.
     let is_set_apart = is_misshapen && record.follows_blank && numbers <= 1;
     let is_lone_cell = is_ragged && numbers == 0 && record.filled() == 1;
-    is_citation || is_sentence || is_mostly_words || is_set_apart || is_lone_cell
+    if is_citation || is_footnote || is_sentence || is_mostly_words || is_set_apart || is_lone_cell
+    {
+        Verdict::Remark
+    } else if reads_as_prose {
+        Verdict::Either
+    } else {
+        Verdict::Row
+    }
 }
 
 fn cites_a_source(lead: &str) -> bool {
@@ -67,6 +91,5 @@ fn cites_a_source(lead: &str) -> bool {
 
 fn is_prose(lead: &str, line: &str) -> bool {
     let has_label = lead.contains(": ") || lead.ends_with(':');
-    let is_footnote = lead.starts_with(['*', '©', '(']);
-    has_label || is_footnote || line.split(' ').count() >= WORDS_IN_A_SENTENCE
+    has_label || line.split(' ').count() >= WORDS_IN_A_SENTENCE
 }

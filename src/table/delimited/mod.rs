@@ -19,7 +19,7 @@ use super::draft::Draft;
 use super::fault::{Fault, Result};
 use super::format::FileFormat;
 use super::mark::Mark;
-use super::typed::Typed;
+use super::typed::{Layout, Typed};
 use super::{limits, split};
 use crate::progress::Progress;
 use crate::settings::{Decimal, Delimiter, ReadOptions};
@@ -40,7 +40,7 @@ pub fn read(text: String, options: &ReadOptions, progress: &Progress) -> Result<
         .delimiter
         .unwrap_or_else(|| dialect::delimiter(&text, start));
     let is_guessed_tab = delimiter == Delimiter::Byte(b'\t') && options.delimiter.is_none();
-    let (mut draft, starts) = match read_as(&text, start, delimiter, options, progress) {
+    let (mut draft, layout) = match read_as(&text, start, delimiter, options, progress) {
         // Tabs that only line things up may first show past the preview.
         Err(fault) if is_guessed_tab && fault.is_in_data() => {
             delimiter = Delimiter::Tabs;
@@ -48,18 +48,18 @@ pub fn read(text: String, options: &ReadOptions, progress: &Progress) -> Result<
         }
         other => other?,
     };
-    draft.typed = Some(Typed::new(text, starts, delimiter));
+    draft.typed = Some(Typed::new(text, layout, delimiter));
     Ok(draft)
 }
 
-/// The table under one delimiter, and where each of its rows begins.
+/// The table under one delimiter, and where each line of its body begins.
 fn read_as(
     text: &str,
     start: usize,
     delimiter: Delimiter,
     options: &ReadOptions,
     progress: &Progress,
-) -> Result<(Draft, Vec<usize>)> {
+) -> Result<(Draft, Layout)> {
     let preview = Preview::new(text, start, delimiter);
     limits::check_shape(0, preview.width)?;
     let edges = Edges::find(text, start, &preview, options);
@@ -83,5 +83,5 @@ fn read_as(
         typed: None,
         mark,
     };
-    Ok((draft, body.starts))
+    Ok((draft, body.layout))
 }

@@ -10,6 +10,7 @@ use crate::table::fault::{BadCell, Fault, Result};
 use crate::table::note::Oddity;
 use crate::table::number;
 use crate::table::split::{self, Splitter, line_number};
+use crate::table::typed::{Aside, AsideKind};
 
 /// A piece can be the whole file, so it looks out for cancellation on the way.
 const ROWS_PER_CHECK: usize = 4096;
@@ -18,6 +19,7 @@ pub struct Piece {
     /// The rows that were set aside for it, one for each line.
     pub slots: usize,
     pub starts: Vec<usize>,
+    pub asides: Vec<Aside>,
     /// Which columns have a cell that is not a plain number.
     pub untidy: Vec<bool>,
     /// In the order of [`Oddity::ALL`].
@@ -59,6 +61,7 @@ impl PieceReader<'_> {
         let mut piece = Piece {
             slots,
             starts: Vec::with_capacity(slots),
+            asides: Vec::new(),
             untidy: vec![false; width],
             oddities: Default::default(),
         };
@@ -66,7 +69,8 @@ impl PieceReader<'_> {
         while at < range.end {
             let row = &mut values[piece.starts.len() * width..][..width];
             let line = self.read_line(text, at, row, &mut piece.untidy);
-            if let Some(oddity) = self.reason_to_skip(&line) {
+            if let Some((oddity, kind)) = self.reason_to_skip(&line) {
+                piece.asides.push(Aside { start: at, kind });
                 piece.count(oddity, at);
                 at = split::next_line(text, at);
                 continue;
@@ -121,13 +125,13 @@ impl PieceReader<'_> {
     }
 
     #[inline]
-    fn reason_to_skip(&self, line: &Line) -> Option<Oddity> {
+    fn reason_to_skip(&self, line: &Line) -> Option<(Oddity, AsideKind)> {
         if self.repeats_header(line) {
-            Some(Oddity::Header)
+            Some((Oddity::Header, AsideKind::Header))
         } else if self.is_comment(line) {
-            Some(Oddity::Comment)
+            Some((Oddity::Comment, AsideKind::Comment))
         } else if !line.has_number && self.is_blank(line.start) {
-            Some(Oddity::Blank)
+            Some((Oddity::Blank, AsideKind::Blank))
         } else {
             None
         }
@@ -139,20 +143,43 @@ impl PieceReader<'_> {
             return false;
         };
         let is_lone_number = self.edges.width == 1 && line.has_number;
-        !is_lone_number
-            && self.text[line.start..].starts_with(&header.line)
-            && split::line_at(self.text, line.start) == header.line
-            && header.line.contains(char::is_alphabetic)
+        if is_lone_number || self.text.as_bytes().get(line.start) != header.line.as_bytes().first()
+        {
+            return false;
+        }
+        let typed = split::line_at(self.text, line.start);
+        // In an export, it has empty cells under the names that were added.
+        let names = typed.trim_end_matches(',');
+        let begins_header = names.len() < typed.len()
+            && header
+                .line
+                .strip_prefix(names)
+                .is_some_and(|rest| rest.starts_with(','));
+        (typed == header.line || begins_header) && names.contains(char::is_alphabetic)
     }
 
     #[inline]
     fn is_comment(&self, line: &Line) -> bool {
-        let is_whole_row = line.cells == self.edges.width && line.has_number;
-        if is_whole_row || !self.text[line.start..].starts_with('#') {
+        let is_whole = line.cells == self.edges.width;
+        let rest = &self.text[line.start..];
+        if (is_whole && line.has_number) || !(rest.starts_with('#') || rest.starts_with("\"#")) {
             return false;
         }
-        let is_undivided = line.cells == 1 && self.edges.width > 1;
-        is_undivided || split::is_comment(split::line_at(self.text, line.start))
+        let typed = split::line_at(self.text, line.start);
+        let is_marked = split::is_comment(typed.trim_start_matches('"'));
+        if !is_marked && line.cells > 1 && !typed.ends_with(',') {
+            return false;
+        }
+        let Some(cells) = split::cells(typed, self.delimiter) else {
+            // A quote that opens the line begins a cell of several lines.
+            return typed.starts_with('#');
+        };
+        let others = &cells[1..];
+        if is_whole && others.iter().any(|cell| number::read_any(cell).is_some()) {
+            return false;
+        }
+        let stands_alone = self.edges.width > 1 && others.iter().all(String::is_empty);
+        is_marked || (stands_alone && !number::is_missing(&cells[0]))
     }
 
     fn is_blank(&self, start: usize) -> bool {

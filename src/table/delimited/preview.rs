@@ -110,7 +110,11 @@ impl Record {
 
     /// Nothing but blanks, or a rule such as `---|---`.
     pub fn is_blank(&self) -> bool {
-        let is_rule = |cell: &String| cell.chars().all(|character| "-=_:+* ".contains(character));
+        // An export puts an apostrophe before what could be a formula.
+        let is_rule = |cell: &String| {
+            let mut characters = cell.strip_prefix('\'').unwrap_or(cell).chars();
+            characters.all(|character| "-=_:+* ".contains(character))
+        };
         self.filled() == 0
             || (self.cells.iter().all(is_rule)
                 && self

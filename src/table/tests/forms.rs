@@ -189,15 +189,49 @@ fn totals_go_and_lookalikes_stay() {
     for text in [
         format!("{rows}Razem,10,17.5\n"),
         format!("Total,10,17.5\n{rows}"),
+        format!("Total,10,17.5\n{rows}Mean,2.5,4.375\n"),
+        format!("{rows}Average,2.5,4.4\n"),
+        format!("{rows}Total,10,4.1\n"),
+        format!("{rows}Count,4,4\nMean,2.5,4.38\nSD,2.38,3.47\nMedian,2.5,4.375\n"),
+        format!("{rows},,\nAll shops were asked twice,,\nand some of them replied,,\n"),
         format!("{rows}Sum,10,17.5\nMean,2.5,4.375\nMax,5,7.5\n"),
     ] {
         assert_reads(format!("n,x,y\n{text}"), ["x", "y"]);
     }
-    for last in ["Max,3,2", "Total Recall,3,2", "e,10,3", "Zimbabwe,,"] {
+    for last in [
+        "Max,3,2",
+        "Max,5,7.5",
+        "Total Recall,3,2",
+        "Total,2,2",
+        "Total,10,90",
+        "Total,,",
+        "Average,3,2",
+        "e,10,3",
+        "Zimbabwe,,",
+        "United States of America,,",
+        "Alien: Covenant,,",
+    ] {
         assert_eq!(
             table(format!("n,x,y\n{rows}{last}\n")).unwrap().rows(),
             5,
             "{last}"
+        );
+    }
+}
+
+#[test]
+fn a_total_is_judged_row_by_row_allowing_for_rounding() {
+    for (rows, kept) in [
+        ("a,33,10\nb,33,20\nc,33,30\nSum,100,61\n", 3),
+        ("a,-5,1\nb,7,-9\nc,1,2\nSum,3,-6\n", 3),
+        ("BP,1,2\nEni,2,1\nTotal,2,2\nShell,8,9\n", 4),
+        ("BP,1,2\nEni,9,7\nTotal,2,2\nSum,12,11\n", 3),
+        ("Poor,1,1\nAverage,5,5\nGood,9,9\nAverage,5,5\n", 4),
+    ] {
+        assert_eq!(
+            table(format!("n,x,y\n{rows}")).unwrap().rows(),
+            kept,
+            "{rows}"
         );
     }
 }
