@@ -72,7 +72,7 @@ fn find_parts(folder: &Path, within: &Place, found: &mut Vec<Place>) -> Result<(
     for entry in fs::read_dir(folder.join(&within.path)).map_err(Fault::Unreadable)? {
         names.push(entry.map_err(Fault::Unreadable)?.file_name());
     }
-    names.sort_by_cached_key(|name| (padded_digits(&name.to_string_lossy()), name.clone()));
+    names.sort_by(|a, b| alphanumeric_sort::compare_os_str(a, b));
     for name in names {
         let mut place = within.clone();
         place.path.push(&name);
@@ -94,23 +94,6 @@ fn find_parts(folder: &Path, within: &Place, found: &mut Vec<Place>) -> Result<(
         }
     }
     Ok(())
-}
-
-/// A key that sorts `part-2` before `part-10`.
-fn padded_digits(name: &str) -> Vec<u8> {
-    /// The digits of the largest 64-bit number.
-    const WIDTH: usize = 20;
-    let mut key = Vec::new();
-    for run in name
-        .as_bytes()
-        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-    {
-        if run[0].is_ascii_digit() {
-            key.extend(repeat_n(b'0', WIDTH.saturating_sub(run.len())));
-        }
-        key.extend(run);
-    }
-    key
 }
 
 fn unescape(name: &str) -> String {
