@@ -12,6 +12,7 @@ use crate::prepare::Labelling;
 use crate::progress::Progress;
 use crate::score::Scores;
 use crate::settings::SWEEP_STEP;
+use crate::table::check_results;
 
 /// Reports on up to this many rows are exact: the pass over their pairs takes a few seconds.
 pub const EXACT_UP_TO: usize = 100_000;
@@ -151,6 +152,12 @@ impl<'a> Sweep<'a> {
         let method = self.study.settings.method();
         let mut ks = ks.to_vec();
         ks.retain(|&k| k <= self.study.max_k && self.find(Choice::Found(method, k)).is_none());
+        let table = &self.study.table;
+        check_results(
+            table.rows(),
+            table.columns.len(),
+            self.clusterings.len() + ks.len(),
+        )?;
         for grouping in self.study.cluster(method, &ks, self.progress)? {
             let k = grouping.partition.k();
             let named = NamedPartition {
