@@ -10,7 +10,7 @@ use super::streams::{complain, print, with_bar};
 use crate::analysis::{EXACT_UP_TO, Outcome, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::report::{Destination, Format, Report, facts};
+use crate::report::{Destination, Format, Report, csv_omissions, facts};
 use crate::settings::Input;
 use crate::table::Table;
 
@@ -32,6 +32,11 @@ pub fn report(flags: &Flags) -> Result<()> {
     if matches!(format, Format::Csv | Format::Svg) {
         for doubt in facts::doubts(&outcome.study) {
             complain(&format!("silhouette: {doubt}"));
+        }
+    }
+    if format == Format::Csv {
+        for omission in csv_omissions(&outcome.study, outcome.best()) {
+            complain(&format!("silhouette: {omission}"));
         }
     }
     let report = Report {
