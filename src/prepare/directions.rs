@@ -6,10 +6,14 @@ use ndarray::{ArcArray2, ArrayView2};
 
 use crate::settings::MAX_K;
 
-/// How far apart, relative to their size, a few roundings leave two values: in f32, then in f64.
-const TOLERANCES: [f64; 2] = [4.0 * f32::EPSILON as f64, 256.0 * f64::EPSILON];
+/// How far apart, relative to their size, a few roundings leave two values.
+const SINGLE_TOLERANCE: f64 = 4.0 * f32::EPSILON as f64;
+const DOUBLE_TOLERANCE: f64 = 16.0 * f64::EPSILON;
 /// Other directions must be this many tolerances away. Merging a fine spread would make up clusters.
 const CLEARANCE: f64 = 1000.0;
+
+/// Enough to tell the precision by, without a pass over a large matrix.
+const VALUES_PROBED: usize = 100_000;
 
 /// The first row to point some way.
 struct Leader {
@@ -17,12 +21,30 @@ struct Leader {
     signature: f64,
 }
 
+/// The rounding to expect of these values, by the precision that they were stored in.
+pub fn tolerance(matrix: ArrayView2<'_, f64>) -> f64 {
+    let is_single = matrix
+        .iter()
+        .take(VALUES_PROBED)
+        .all(|&value| f64::from(value as f32) == value);
+    // Whole numbers fit an f32 without having been rounded.
+    if is_single
+        && matrix
+            .iter()
+            .take(VALUES_PROBED)
+            .any(|value| value.fract() != 0.0)
+    {
+        SINGLE_TOLERANCE
+    } else {
+        DOUBLE_TOLERANCE
+    }
+}
+
 /// The rows must have unit length, or be zero.
-pub fn merge_rounded(matrix: &mut ArcArray2<f64>) {
-    let found = TOLERANCES
-        .into_iter()
-        .find_map(|tolerance| leader_of_each(matrix.view(), tolerance));
-    let Some(leaders) = found else { return };
+pub fn merge_rounded(matrix: &mut ArcArray2<f64>, tolerance: f64) {
+    let Some(leaders) = leader_of_each(matrix.view(), tolerance) else {
+        return;
+    };
     let dims = matrix.ncols();
     let values = matrix.as_slice_mut().unwrap_or_default();
     for (row, leader) in leaders.into_iter().enumerate() {

@@ -125,8 +125,9 @@ impl Preparation {
         if !metric.compares_directions() {
             return Vec::new();
         }
+        let tolerance = directions::tolerance(matrix.view());
         self.take(Step::UnitLength, matrix);
-        directions::merge_rounded(matrix);
+        directions::merge_rounded(matrix, tolerance);
         let is_zero = |&row: &usize| matrix.row(row).iter().all(|&value| value == 0.0);
         (0..matrix.nrows()).filter(is_zero).collect()
     }
