@@ -6,8 +6,8 @@ use calamine::{Data, Dimensions, Ods, Range, Reader, Sheets, Xls, XlsError, Xlsb
 use memchr::memmem;
 use zip::ZipArchive;
 
-use super::damaged;
 use super::sheet::Sheet;
+use super::{damaged, ods};
 use crate::progress::Progress;
 use crate::table::bytes::GULP;
 use crate::table::fault::{Fault, Result, WorkbookFault};
@@ -20,6 +20,7 @@ const MERGE_TAG: &[u8] = b"mergeCell";
 const CHUNK_BYTES: u64 = 64 << 10;
 
 pub struct Book<'a> {
+    bytes: &'a [u8],
     sheets: Sheets<Cursor<&'a [u8]>>,
     has_merge_tag: bool,
 }
@@ -29,13 +30,14 @@ impl<'a> Book<'a> {
         let file = Cursor::new(bytes);
         if !bytes.starts_with(ZIP_MAGIC) {
             return Ok(Self {
+                bytes,
                 sheets: Sheets::Xls(Xls::new(file).map_err(unreadable_xls)?),
                 has_merge_tag: false,
             });
         }
         let mut archive = ZipArchive::new(file.clone()).map_err(damaged)?;
         let has_merge_tag = scan(&mut archive, bytes.len())?;
-        let sheets = if archive.index_for_name("content.xml").is_some() {
+        let sheets = if archive.index_for_name(ods::CONTENT).is_some() {
             Sheets::Ods(Ods::new(file).map_err(damaged)?)
         } else if archive.index_for_name("xl/workbook.bin").is_some() {
             Sheets::Xlsb(Xlsb::new(file).map_err(damaged)?)
@@ -43,6 +45,7 @@ impl<'a> Book<'a> {
             Sheets::Xlsx(Xlsx::new(file).map_err(damaged)?)
         };
         Ok(Self {
+            bytes,
             sheets,
             has_merge_tag,
         })
@@ -84,8 +87,11 @@ impl<'a> Book<'a> {
             Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(name).map_err(damaged),
             Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(name).map_err(damaged),
             Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).map_err(damaged),
-            // calamine does not list them.
-            Sheets::Ods(_) => Ok(Vec::new()),
+            Sheets::Ods(book) => {
+                let names = book.sheet_names();
+                let before = names.iter().take_while(|other| *other != name).count();
+                ods::merged_areas(self.bytes, before)
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 //! the same titles, notes and totals around its table. What the sheet knew of its cells is then put back.
 
 mod book;
+mod ods;
 mod sheet;
 #[cfg(test)]
 mod tests;

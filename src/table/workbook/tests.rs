@@ -1,3 +1,5 @@
+use std::io::{Cursor, Write};
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rust_xlsxwriter::{Format, Workbook, Worksheet};
@@ -119,9 +121,64 @@ fn times_come_back_as_stored() {
 }
 
 #[test]
+fn a_broken_office_file_is_named_as_one() {
+    let bytes = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
+    let read = super::read(bytes, &ReadOptions::default(), &Progress::default());
+    let error = crate::error::Error::from(read.err().unwrap());
+    assert!(error.to_string().contains("not a readable .xls workbook"));
+}
+
+#[test]
 fn an_open_document_duration_reads_as_a_clock() {
     let span = super::time::parse_iso_span("-PT30H05M01.25S").unwrap();
     assert_eq!(super::time::spell(&span, false), "-30:05:01.250");
+}
+
+fn open_document(tables: &str) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", tables),
+    ] {
+        archive
+            .start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(content.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn an_open_document_sheet_has_its_merged_cells_filled() {
+    let number = |value: f64, rows: u32| {
+        format!(
+            r#"<table:table-cell table:number-rows-spanned="{rows}" office:value-type="float" office:value="{value}"/>"#
+        )
+    };
+    let margin = r#"<table:table-cell table:number-columns-repeated="2"/>"#;
+    let row = |x: f64, y: &str| {
+        format!(
+            "<table:table-row>{margin}{}{y}</table:table-row>",
+            number(x, 1)
+        )
+    };
+    let tables = [
+        r#"<table:table table:name="Cover"></table:table><table:table table:name="Data">"#,
+        r#"<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>"#,
+        &row(3.5, &number(1.125, 2)),
+        &row(8.5, "<table:covered-table-cell/>"),
+        &row(2.5, &number(4.0, 1)),
+        "</table:table>",
+    ];
+    let progress = Progress::default();
+    let draft = super::read(
+        &open_document(&tables.concat()),
+        &ReadOptions::default(),
+        &progress,
+    );
+    let table = finish(draft.unwrap(), &progress).unwrap();
+    assert_eq!(cells(&table, 1), ["1.125", "1.125", "4"]);
 }
 
 #[test]
