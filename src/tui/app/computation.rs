@@ -63,6 +63,7 @@ impl Computation {
         let mut choices: BTreeSet<Choice> = (0..settings.labels.len()).map(Choice::Given).collect();
         if let Some(outcome) = &self.outcome {
             choices.extend(outcome.clusterings.iter().map(|it| it.choice));
+            choices.retain(|&choice| !outcome.is_skipped(choice));
         }
         if settings.finds_clusters() {
             for &k in settings.first_ks().iter().chain(&self.extra) {
