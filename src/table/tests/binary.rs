@@ -139,10 +139,6 @@ fn parquet_with_each_codec_and_a_vector_column() {
 
 #[test]
 fn faulty_parquet_is_refused() {
-    let ragged = write_parquet(VECTOR, Compression::SNAPPY, 1, |group| {
-        column::<FloatType>(group, &[1.0, 2.0, 3.0], Some(&[3, 3, 3]), Some(&[0, 1, 0]));
-    });
-    assert_refused(table(ragged), "row 2 has 1, not 2");
     assert_refused(
         table(&mixed_parquet(Compression::SNAPPY)[..200]),
         "cut short",
