@@ -32,7 +32,7 @@ fn faults_get_one_line_and_a_status() {
             1,
             "nowhere.csv: cannot be read: No such file",
         ),
-        (".", 1, "cannot be read"),
+        (".", 1, "Parquet"),
         ("data.csv --labels z", 2, "no column is named `z`"),
         ("data.csv -o out.png", 2, "must end in"),
         ("data.csv -o data.csv", 1, "it is the input file"),
