@@ -23,6 +23,7 @@ mod random;
 mod settings;
 mod words;
 
+mod algebra;
 mod table;
 
 mod geometry;
