@@ -9,6 +9,9 @@ pub type Generator = Xoshiro256PlusPlus;
 /// 2⁶⁴ over the golden ratio: multiplying by it spreads neighbouring numbers over all the bits.
 pub const SPREADER: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// The families of streams below this are k-means', one for each k.
+const PAST_KS: usize = 1 << 20;
+
 /// What some random numbers are for.
 #[derive(Clone, Copy)]
 pub enum Stream {
@@ -27,6 +30,25 @@ pub enum Stream {
     GapBlur,
     /// The first guess at a principal component.
     Projection,
+    /// One of the draws of the search for groups.
+    Groups {
+        draw: usize,
+    },
+    /// One start of a mixture at this k.
+    Mixture {
+        k: usize,
+        attempt: usize,
+    },
+    /// One unclustered twin of the rows.
+    Baseline {
+        twin: usize,
+    },
+    /// One resample of the rows, for stability.
+    Resample {
+        round: usize,
+    },
+    /// The rows that gaps are filled from.
+    Donors,
 }
 
 impl Stream {
@@ -38,7 +60,12 @@ impl Stream {
             Self::GapSample => (1, 1),
             Self::GapBlur => (1, 2),
             Self::Projection => (1, 3),
+            Self::Donors => (1, 4),
             Self::KMeans { k, attempt } => (k, attempt),
+            Self::Groups { draw } => (PAST_KS, draw),
+            Self::Baseline { twin } => (PAST_KS + 1, twin),
+            Self::Resample { round } => (PAST_KS + 2, round),
+            Self::Mixture { k, attempt } => (2 * PAST_KS + k, attempt),
         };
         let number = (family as u64) << 32 | member as u64;
         Generator::seed_from_u64(seed ^ number.wrapping_mul(SPREADER))

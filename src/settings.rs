@@ -12,16 +12,24 @@ pub const MAX_K: usize = 1000;
 pub const SWEEP_STEP: usize = 10;
 
 /// A way to find clusters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum)]
 pub enum Method {
+    /// The groups that real gaps separate, of any shape; it takes no k
+    Groups,
+    /// Round clusters about their means
+    #[value(name = "kmeans")]
     KMeans,
+    /// Gaussian clusters, which may be long and may touch
+    Mixture,
 }
 
 impl Method {
     /// As it is written in a sentence.
     pub fn title(self) -> &'static str {
         match self {
+            Self::Groups => "groups",
             Self::KMeans => "k-means",
+            Self::Mixture => "mixture",
         }
     }
 }
@@ -64,11 +72,15 @@ pub enum Scale {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Missing {
-    /// Leave the row out
+    /// Leave rows out while that costs a tenth of them or less, and else fill from the nearest
     #[default]
+    Auto,
+    /// Leave the row out
     Drop,
     /// Fill in the column's median
     Median,
+    /// Fill in from the most similar rows
+    Nearest,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -158,6 +170,8 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     pub skip: Option<usize>,
     pub sheet: Option<String>,
+    /// More spellings of missing, or `none`.
+    pub na: Vec<String>,
 }
 
 /// Where the table comes from.
@@ -203,12 +217,18 @@ impl RowList {
 pub struct Settings {
     /// Ascending. Empty asks for the default sweep, or for no k-means when there are `labels`.
     pub ks: Vec<usize>,
+    /// As asked for, without repeats. Empty is `auto`.
+    pub methods: Vec<Method>,
+    /// Whether to work out the baseline and stability; `None` leaves it to the other settings.
+    pub evidence: Option<bool>,
     pub labels: Vec<String>,
     pub noise: Noise,
     pub columns: Vec<String>,
     pub ignore: Vec<String>,
     pub metric: Metric,
     pub scale: Scale,
+    /// The columns for a log scale, or `none`. Empty leaves it to their tails.
+    pub log: Vec<String>,
     pub missing: Missing,
     /// Table rows, counted from 0.
     pub exclude: Vec<usize>,
@@ -225,13 +245,17 @@ impl Settings {
         }
     }
 
-    /// The method that the sweep runs.
+    /// The first of the methods that take a k.
     pub fn method(&self) -> Method {
-        Method::KMeans
+        let mut with_k = self
+            .methods
+            .iter()
+            .filter(|&&method| method != Method::Groups);
+        with_k.next().copied().unwrap_or(Method::KMeans)
     }
 
     /// Whether any method runs, as against only scoring given labels.
     pub fn finds_clusters(&self) -> bool {
-        self.labels.is_empty() || !self.ks.is_empty()
+        self.labels.is_empty() || !self.ks.is_empty() || !self.methods.is_empty()
     }
 }

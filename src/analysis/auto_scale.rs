@@ -2,14 +2,13 @@
 
 use ndarray::{ArrayView1, ArrayView2, Axis};
 
-use super::gaps;
 use crate::error::Result;
 use crate::geometry;
-use crate::methods::{self, Task};
+use crate::methods::groups;
 use crate::prepare::Spread;
 use crate::progress::Progress;
-use crate::score::Scorer;
-use crate::settings::{Method, Metric, SWEEP_STEP, Scale, Settings};
+
+use crate::settings::{Metric, Scale, Settings};
 
 /// Up to this many features are separate measurements, each of which should count.
 const FEW_FEATURES: usize = 20;
@@ -101,7 +100,7 @@ impl Scaling {
         };
         if spreads.len() <= FEW_FEATURES && ratio(narrowest) > DROWNED {
             zscored(narrowest)
-        } else if matrix.nrows() < gaps::FEWEST_ROWS || ratio(median) <= DOMINANT {
+        } else if matrix.nrows() < groups::FEWEST_ROWS || ratio(median) <= DOMINANT {
             unscaled(ScaleReason::Alike)
         } else if has_gaps_alone(matrix.column(widest), settings.seed, &progress.silent())? {
             unscaled(ScaleReason::WideByClusters {
@@ -113,23 +112,10 @@ impl Scaling {
     }
 }
 
-/// The gap test on one column, at its own best k.
+/// Whether one column has groups by itself.
 fn has_gaps_alone(column: ArrayView1<'_, f64>, seed: u64, progress: &Progress) -> Result<bool> {
-    let rows = gaps::sample((0..column.len()).collect(), seed);
+    let rows = groups::sample((0..column.len()).collect(), seed);
     let sample = column.select(Axis(0), &rows).insert_axis(Axis(1));
     let geometry = &*geometry::of(Metric::Euclidean, sample.into_shared());
-    let ks: Vec<usize> = (2..=geometry.distinct_rows(SWEEP_STEP)).collect();
-    let groupings = methods::of(Method::KMeans).cluster(Task {
-        geometry,
-        ks: &ks,
-        seed,
-        progress,
-    })?;
-    let scores = Scorer { geometry, progress }.exact(&groupings.iter().collect::<Vec<_>>())?;
-    // Backward, so that the smaller k wins a tie.
-    let best = (0..ks.len())
-        .rev()
-        .max_by(|&a, &b| scores[a].mean.total_cmp(&scores[b].mean));
-    let Some(best) = best else { return Ok(false) };
-    Ok(gaps::are_clear(geometry, &groupings[best].partition, seed) == Some(true))
+    Ok(groups::find(geometry, seed, progress)?.k() > 1)
 }

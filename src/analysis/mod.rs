@@ -10,7 +10,7 @@ mod change;
 mod clustering;
 mod doubts;
 mod findings;
-mod gaps;
+
 mod profile;
 mod projection;
 mod study;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::clustering::{Choice, Clustering, ranking};
 use super::findings::{self, Finding};
-use super::gaps;
+
 use super::study::Study;
+use crate::methods::groups;
 
 /// The clusterings so far, in the order of their [`Choice`], with their verdict.
 #[derive(Clone)]
@@ -31,7 +32,8 @@ impl Outcome {
     pub fn new(study: Arc<Study>, clusterings: Vec<Clustering>) -> Self {
         let ranking = ranking(&clusterings);
         let best = &clusterings[ranking[0]];
-        let test = || gaps::are_clear(&*study.geometry, best.partition(), study.settings.seed);
+        let test =
+            || groups::has_clear_gaps(&*study.geometry, best.partition(), study.settings.seed);
         let structure = *best.gaps.get_or_init(test);
         let verdict = Verdict {
             best: ranking[0],

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::{Parser, ValueHint};
 use clap_complete::Shell;
 
-use super::values::{Numbers, parse_delimiter, parse_ks, parse_rows};
+use super::values::{Numbers, method_parser, parse_delimiter, parse_ks, parse_rows};
 use crate::report::Format;
 use crate::settings::{
-    Decimal, Delimiter, Example, Input, Metric, Missing, Noise, ReadOptions, RowList, Scale,
-    Settings, Source,
+    Decimal, Delimiter, Example, Input, Method, Metric, Missing, Noise, ReadOptions, RowList,
+    Scale, Settings, Source,
 };
 
 const EXAMPLES: &str = "\
@@ -38,6 +38,12 @@ pub struct Flags {
     /// A range (2..10), one value or a list (10,20,50) [default: 2..10, and on to 60 while the score rises]
     #[arg(short, long, value_parser = parse_ks, help_heading = "Clustering")]
     k: Option<Numbers>,
+    /// auto, kmeans, mixture or groups; a list compares them [default: auto, which sweeps k-means and looks for groups]
+    #[arg(long, value_name = "METHOD,...", value_delimiter = ',', value_parser = method_parser(), hide_possible_values = true, help_heading = "Clustering")]
+    method: Vec<Option<Method>>,
+    /// Whether to work out the baseline and each cluster's stability [default: yes, unless --k or --labels is given]
+    #[arg(long, value_parser = ["yes", "no"], help_heading = "Clustering")]
+    evidence: Option<String>,
     /// Score the clusterings in these columns in place of k-means; with --k, beside it
     #[arg(long, value_name = "COL,...", help_heading = "Clustering")]
     labels: Vec<String>,
@@ -66,6 +72,9 @@ pub struct Flags {
     /// How features are scaled
     #[arg(long, value_enum, default_value_t, help_heading = "Features")]
     scale: Scale,
+    /// Put these columns on a log scale before scaling, or none [default: long-tailed ones, where z-scoring is chosen]
+    #[arg(long, value_name = "COL,...", help_heading = "Features")]
+    log: Vec<String>,
     /// What to do about a missing value
     #[arg(long, value_enum, default_value_t, help_heading = "Features")]
     missing: Missing,
@@ -85,6 +94,15 @@ pub struct Flags {
     /// Whether the first row names the columns
     #[arg(long, value_parser = ["yes", "no"], help_heading = "Reading")]
     header: Option<String>,
+    /// More spellings of missing; none keeps codes such as -999 as numbers, and NA as a label
+    #[arg(
+        long,
+        value_name = "VALUE,...",
+        value_delimiter = ',',
+        allow_hyphen_values = true,
+        help_heading = "Reading"
+    )]
+    na: Vec<String>,
     /// Lines above the table
     #[arg(long, value_name = "N", help_heading = "Reading")]
     skip: Option<usize>,
@@ -128,6 +146,7 @@ impl Flags {
             header,
             skip: self.skip,
             sheet: self.sheet.clone(),
+            na: self.na.clone(),
         };
         let mut exclude = RowList::default();
         for list in &self.exclude {
@@ -143,8 +162,10 @@ impl Flags {
     }
 
     pub fn settings(&self) -> Settings {
-        let is_tutorial =
-            self.example == Some(Example::FivePoints) && self.labels.is_empty() && self.k.is_none();
+        let is_tutorial = self.example == Some(Example::FivePoints)
+            && self.labels.is_empty()
+            && self.k.is_none()
+            && self.method.is_empty();
         Settings {
             ks: self.k.clone().map_or(Vec::new(), |ks| ks.0),
             labels: if is_tutorial {
@@ -152,6 +173,9 @@ impl Flags {
             } else {
                 self.labels.clone()
             },
+            methods: self.methods(),
+            evidence: self.evidence.as_ref().map(|answer| answer == "yes"),
+            log: self.log.clone(),
             noise: self.noise,
             columns: self.columns.clone(),
             ignore: self.ignore.clone(),
@@ -162,6 +186,23 @@ impl Flags {
             exclude: Vec::new(),
             seed: self.seed,
         }
+    }
+
+    /// In a list, `auto` stands for what it would run.
+    fn methods(&self) -> Vec<Method> {
+        if self.method.iter().all(Option::is_none) {
+            return Vec::new();
+        }
+        let mut methods = Vec::new();
+        for &asked in &self.method {
+            for method in asked.map_or(vec![Method::KMeans, Method::Groups], |method| vec![method])
+            {
+                if !methods.contains(&method) {
+                    methods.push(method);
+                }
+            }
+        }
+        methods
     }
 
     /// The file that the report goes to, if not to standard output.

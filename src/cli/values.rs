@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::settings::{Delimiter, MAX_K, RowList};
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::settings::{Delimiter, MAX_K, Method, RowList};
 use crate::table::MAX_ROWS;
 use crate::words::quoted;
 
@@ -12,6 +15,15 @@ const RANGE_JOINTS: [&str; 3] = ["..=", "..", "-"];
 /// Ascending and without repeats.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Numbers(pub Vec<usize>);
+
+/// `None` is `auto`.
+pub fn method_parser() -> impl TypedValueParser<Value = Option<Method>> {
+    let methods = Method::value_variants()
+        .iter()
+        .filter_map(ValueEnum::to_possible_value);
+    let choices = [PossibleValue::new("auto")].into_iter().chain(methods);
+    PossibleValuesParser::new(choices).map(|name| Method::from_str(&name, false).ok())
+}
 
 pub fn parse_ks(text: &str) -> Result<Numbers, String> {
     let ranges = parse_ranges(text, MAX_K + 1)?;

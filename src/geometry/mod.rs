@@ -26,6 +26,9 @@ pub trait Geometry: Send + Sync {
     fn coordinates(&self) -> Option<&Space>;
 
     fn form(&self) -> Form<'_>;
+
+    /// The geometry of just these rows, in this order.
+    fn subset(&self, rows: &[usize]) -> Box<dyn Geometry>;
 }
 
 /// What is known about a geometry's distances, which decides how fast they can be summed.

@@ -37,6 +37,11 @@ impl Geometry for Vectors {
         Some(&self.space)
     }
 
+    fn subset(&self, rows: &[usize]) -> Box<dyn Geometry> {
+        let matrix = self.space.matrix().select(ndarray::Axis(0), rows);
+        Box::new(Self::new(Space::new(matrix.into_shared()), self.norm))
+    }
+
     fn form(&self) -> Form<'_> {
         Form::Vectors(&self.space, self.norm)
     }

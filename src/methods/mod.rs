@@ -1,5 +1,6 @@
 //! Ways to cluster the rows.
 
+pub mod groups;
 mod kmeans;
 
 use crate::error::Result;
@@ -25,6 +26,7 @@ pub trait Clusterer {
 
 pub fn of(method: Method) -> &'static dyn Clusterer {
     match method {
-        Method::KMeans => &kmeans::KMeans,
+        Method::Groups => &groups::Groups,
+        Method::KMeans | Method::Mixture => &kmeans::KMeans,
     }
 }

@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::analysis::{NamedPartition, Study};
 use crate::prepare::{Role, assign_roles};
-use crate::settings::{Input, ReadOptions, Settings, Source, name_of};
+use crate::settings::{Input, Method, ReadOptions, Settings, Source, name_of};
 use shell::CommandLine;
 
 /// A longer list of rows goes into a file: it would bury the command, and could pass the system's limit.
@@ -57,7 +57,11 @@ fn add_read_options(line: &mut CommandLine, options: &ReadOptions) {
         header,
         skip,
         sheet,
+        na,
     } = options;
+    if !na.is_empty() {
+        line.option("na", na.join(","));
+    }
     if let Some(sheet) = sheet {
         line.option("sheet", sheet);
     }
@@ -77,13 +81,17 @@ fn add_read_options(line: &mut CommandLine, options: &ReadOptions) {
 
 fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartition) {
     let Settings {
-        // The one clustering stands in for these two.
+        // The one clustering stands in for these three.
         ks: _,
+        methods: _,
         labels: _,
-        // For these three the command gives what came of them, which the other options could otherwise change.
+        // This changes no clustering.
+        evidence: _,
+        // For these four the command gives what came of them, which the other options could otherwise change.
         columns: _,
         ignore: _,
         scale: _,
+        log: _,
         noise,
         metric,
         missing,
@@ -97,11 +105,19 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         metric: *metric,
         ..Settings::default()
     };
-    if clustering.is_given() {
-        line.option("labels", &clustering.name);
-        plain.labels.push(clustering.name.clone());
-    } else {
-        line.option("k", clustering.k().to_string());
+    match clustering.method() {
+        None => {
+            line.option("labels", &clustering.name);
+            plain.labels.push(clustering.name.clone());
+        }
+        Some(method) => {
+            if method != plain.method() {
+                line.option("method", name_of(&method));
+            }
+            if method != Method::Groups {
+                line.option("k", clustering.k().to_string());
+            }
+        }
     }
     if *noise != defaults.noise {
         line.option("noise", name_of(noise));

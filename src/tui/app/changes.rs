@@ -54,7 +54,8 @@ impl App {
         let mut recipe = self.recipe();
         recipe.settings.missing = next_variant(recipe.settings.missing);
         let fate = match recipe.settings.missing {
-            Missing::Drop => "leave their rows out",
+            Missing::Nearest => "are filled from the nearest rows",
+            Missing::Auto | Missing::Drop => "leave their rows out",
             Missing::Median => "are filled with medians",
         };
         self.change(recipe, format!("Missing values now {fate}."));
