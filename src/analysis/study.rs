@@ -12,7 +12,7 @@ use crate::partition::Grouping;
 use crate::prepare::{self, Features, Spread};
 use crate::progress::Progress;
 use crate::score::Scorer;
-use crate::settings::{MAX_K, Method, Settings};
+use crate::settings::{MAX_K, Method, Missing, Settings};
 use crate::table::Table;
 use crate::words::{quoted, thousands};
 
@@ -90,6 +90,29 @@ impl Study {
             geometry: &*self.geometry,
             progress,
         }
+    }
+
+    /// What was done with gaps. Never [`Missing::Auto`].
+    pub fn applied_missing(&self) -> Missing {
+        match self.settings.missing {
+            Missing::Median => Missing::Median,
+            _ => Missing::Drop,
+        }
+    }
+
+    /// How many of the rows used had a gap filled.
+    pub fn rows_filled(&self) -> usize {
+        self.features.rows_filled
+    }
+
+    /// The table columns that were put on a log scale one by one.
+    pub fn logged(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// An id column whose values repeat, and how many rows share an id with another.
+    pub fn repeated_ids(&self) -> Option<(usize, usize)> {
+        self.features.repeated_ids(&self.table)
     }
 
     /// Points times features: a measure of how long work on it takes.

@@ -28,6 +28,8 @@ pub struct Features {
     /// Each feature in the file's own units.
     pub spreads: Vec<Spread>,
     pub losses: Vec<Loss>,
+    /// How many points had a gap filled.
+    pub rows_filled: usize,
     pub preparation: Preparation,
     /// One for each of the table's rows.
     fates: Vec<Option<LeftOut>>,
@@ -48,6 +50,7 @@ impl Features {
             rows: Vec::new(),
             spreads: Vec::new(),
             losses: Vec::new(),
+            rows_filled: 0,
             preparation: Preparation::default(),
             fates: exclusions(table, &settings.exclude)?,
             filled: None,
@@ -80,6 +83,7 @@ impl Features {
             features
                 .preparation
                 .take(Step::medians(&matrix), &mut matrix);
+            features.rows_filled = incomplete.len();
             features.filled = Some(matrix.clone());
         }
         features.spreads = Spread::of_columns(matrix.view());
@@ -201,6 +205,11 @@ impl Features {
             None => partition.means(dims, |point| self.as_read(table, point)),
         };
         means.rows().into_iter().map(|mean| mean.to_vec()).collect()
+    }
+
+    /// An id column whose values repeat, and how many points share an id with another.
+    pub fn repeated_ids(&self, table: &Table) -> Option<(usize, usize)> {
+        super::ids::repeated(table, &self.roles, &self.rows)
     }
 
     pub fn names<'a>(&self, table: &'a Table) -> impl Iterator<Item = &'a str> {

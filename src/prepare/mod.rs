@@ -2,6 +2,7 @@
 
 mod directions;
 mod features;
+mod ids;
 mod labels;
 mod losses;
 mod names;

@@ -117,6 +117,11 @@ impl Words {
         ends_in_id || starts_with_id || has_owner || last.ends_with("nummer")
     }
 
+    /// An id of a thing, as against a postcode or a product code, which many things share.
+    pub fn names_an_identity(&self) -> bool {
+        self.names_an_id() && (self.last().ends_with("id") || self.has_any(&["id"]))
+    }
+
     pub fn names_an_index(&self) -> bool {
         INDEXES.contains(&self.0.join(" ").as_str())
     }
