@@ -37,6 +37,14 @@ pub struct NamedPartition {
 pub struct Clustering {
     pub named: Arc<NamedPartition>,
     pub scores: Arc<Scores>,
+    pub(super) evidence: Evidence,
+}
+
+/// What is learnt about a clustering after it is scored.
+#[derive(Clone, Default)]
+pub(super) struct Evidence {
+    pub baseline: Option<f64>,
+    pub stability: Option<Arc<[f64]>>,
 }
 
 impl std::ops::Deref for Clustering {
@@ -97,6 +105,16 @@ impl NamedPartition {
 }
 
 impl Clustering {
+    /// What unclustered data like this table would score under the same method and k.
+    pub fn baseline(&self) -> Option<f64> {
+        self.evidence.baseline
+    }
+
+    /// Each cluster's mean overlap with its best match among resampled rows.
+    pub fn stability(&self) -> Option<&[f64]> {
+        self.evidence.stability.as_deref()
+    }
+
     /// Whether the margins of the estimates are too wide to tell that `other` scores lower.
     pub fn may_tie_with(&self, other: &Self) -> bool {
         let are_exact = self.scores.is_exact() && other.scores.is_exact();

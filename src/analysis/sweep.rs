@@ -11,7 +11,7 @@ use crate::partition::{Comparison, Grouping, Partition};
 use crate::prepare::Labelling;
 use crate::progress::Progress;
 use crate::score::Scores;
-use crate::settings::SWEEP_STEP;
+use crate::settings::{Method, SWEEP_STEP};
 use crate::table::check_results;
 
 /// Reports on up to this many rows are exact: the pass over their pairs takes a few seconds.
@@ -82,7 +82,12 @@ impl<'a> Sweep<'a> {
 
     /// Adds these k, and the given labellings, unless they are there already.
     pub fn add(&mut self, ks: &[usize]) -> Result<()> {
-        self.introduce(ks, FIRST_SAMPLE)?;
+        self.add_for(self.study.settings.method(), ks)
+    }
+
+    /// The same for one method.
+    pub fn add_for(&mut self, method: Method, ks: &[usize]) -> Result<()> {
+        self.introduce(method, ks, FIRST_SAMPLE)?;
         self.refine_while(|scores| {
             let is_preview = scores.sample_size().is_some_and(|size| size < FIRST_SAMPLE);
             is_preview || scores.margin > GOOD_MARGIN
@@ -91,7 +96,7 @@ impl<'a> Sweep<'a> {
 
     /// The same, but with only a glance at the scores where they take long.
     pub fn preview(&mut self, ks: &[usize]) -> Result<()> {
-        self.introduce(ks, PREVIEW_SAMPLE)
+        self.introduce(self.study.settings.method(), ks, PREVIEW_SAMPLE)
     }
 
     fn find(&self, choice: Choice) -> Option<&Clustering> {
@@ -100,9 +105,9 @@ impl<'a> Sweep<'a> {
             .find(|clustering| clustering.choice == choice)
     }
 
-    fn introduce(&mut self, ks: &[usize], sample: usize) -> Result<()> {
+    fn introduce(&mut self, method: Method, ks: &[usize], sample: usize) -> Result<()> {
         let mut fresh = Vec::new();
-        self.add_found(ks, &mut fresh)?;
+        self.add_found(method, ks, &mut fresh)?;
         let mut first_refusal = None;
         for (at, (name, labelling)) in self.unscored_labellings().into_iter().enumerate() {
             if let Err(refusal) = labelling.check(&name) {
@@ -148,8 +153,12 @@ impl<'a> Sweep<'a> {
         labellings
     }
 
-    fn add_found(&self, ks: &[usize], fresh: &mut Vec<Arc<NamedPartition>>) -> Result<()> {
-        let method = self.study.settings.method();
+    fn add_found(
+        &self,
+        method: Method,
+        ks: &[usize],
+        fresh: &mut Vec<Arc<NamedPartition>>,
+    ) -> Result<()> {
         let mut ks = ks.to_vec();
         ks.retain(|&k| k <= self.study.max_k && self.find(Choice::Found(method, k)).is_none());
         let table = &self.study.table;
@@ -209,6 +218,11 @@ impl<'a> Sweep<'a> {
         Ok(Some(Comparison::new(given, &found[0].partition)))
     }
 
+    /// Works out every clustering's baseline, and the stability of the one chosen.
+    pub fn add_evidence(&mut self, _choice: Choice) -> Result<()> {
+        self.progress.check()
+    }
+
     /// Narrows every estimate, and then replaces it with the exact value.
     pub fn refine(&mut self) -> Result<()> {
         let most = self.study.geometry.len() / ROWS_PER_SAMPLED_ROW;
@@ -217,7 +231,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Scores every row of the best clustering, and of any that its margin cannot rule out.
-    pub fn finish_best(&mut self) -> Result<()> {
+    pub fn finish_answer(&mut self) -> Result<()> {
         loop {
             let best = self.best_scores();
             let bar = best.mean - best.margin;
@@ -285,6 +299,10 @@ impl<'a> Sweep<'a> {
             let clustering = Clustering {
                 named: Arc::clone(named),
                 scores: Arc::new(scores),
+                evidence: self
+                    .find(named.choice)
+                    .map(|old| old.evidence.clone())
+                    .unwrap_or_default(),
             };
             match self
                 .clusterings

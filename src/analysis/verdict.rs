@@ -19,12 +19,25 @@ pub struct Outcome {
 /// A clustering is given by its place among the clusterings.
 #[derive(Clone)]
 pub struct Verdict {
+    /// The clustering to stand behind.
+    pub answer: usize,
+    /// How many natural groups there are: 1 for none, and `None` if none were looked for.
+    pub groups: Option<usize>,
     pub best: usize,
     pub runner_up: Option<usize>,
     /// Whether the best shows clear gaps; `None` for too few rows.
     pub structure: Option<bool>,
     /// The gravest first.
     pub findings: Vec<Finding>,
+}
+
+impl Study {
+    /// Whether a report gives the baseline and stability.
+    pub fn wants_evidence(&self) -> bool {
+        let settings = &self.settings;
+        let is_open_question = settings.ks.is_empty() && settings.labels.is_empty();
+        settings.evidence.unwrap_or(is_open_question)
+    }
 }
 
 impl Outcome {
@@ -36,6 +49,8 @@ impl Outcome {
             || groups::has_clear_gaps(&*study.geometry, best.partition(), study.settings.seed);
         let structure = *best.gaps.get_or_init(test);
         let verdict = Verdict {
+            answer: ranking[0],
+            groups: None,
             best: ranking[0],
             runner_up: ranking.get(1).copied(),
             structure,
@@ -46,6 +61,10 @@ impl Outcome {
             clusterings,
             verdict,
         }
+    }
+
+    pub fn answer(&self) -> &Clustering {
+        &self.clusterings[self.verdict.answer]
     }
 
     pub fn best(&self) -> &Clustering {

@@ -74,7 +74,7 @@ fn analyse(flags: &Flags, input: &Input, format: Format, progress: &Progress) ->
     let mut sweep = Sweep::new(study, exact_up_to, progress);
     sweep.run()?;
     if format == Format::Csv {
-        sweep.finish_best()?;
+        sweep.finish_answer()?;
     }
     Ok(sweep.outcome())
 }

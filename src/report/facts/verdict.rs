@@ -11,10 +11,15 @@ pub fn verdict(outcome: &Outcome) -> Vec<String> {
         format!("{} · {}", study.table.name, overview(study)),
         headline(outcome),
     ];
-    for caveat in findings(outcome).into_iter().chain(doubts(study)) {
+    for caveat in caveats(outcome) {
         lines.push(format!("- {caveat}"));
     }
     lines
+}
+
+/// The findings and the doubts about the reading, the gravest first.
+pub fn caveats(outcome: &Outcome) -> Vec<String> {
+    doubts(&outcome.study).chain(findings(outcome)).collect()
 }
 
 pub fn headline(outcome: &Outcome) -> String {
