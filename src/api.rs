@@ -6,7 +6,7 @@ use ndarray::{ArcArray2, ArrayView2};
 
 use crate::error::{Error, refuse};
 use crate::geometry::{self, Geometry};
-use crate::methods::{self, Task};
+use crate::methods::{self, Effort, Task};
 use crate::partition::{Grouping, Partition};
 use crate::prepare::{self, Features, Preparation, Spread};
 use crate::progress::Progress;
@@ -82,6 +82,7 @@ pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usiz
         geometry,
         ks: &[k],
         seed,
+        effort: Effort::Thorough,
         progress: &Progress::default(),
     };
     let grouping = methods::of(Method::KMeans).cluster(task)?.swap_remove(0);

@@ -7,7 +7,7 @@ use ndarray::ArrayView2;
 use super::auto_scale::Scaling;
 use crate::error::{Error, Result, refuse};
 use crate::geometry::{self, Geometry};
-use crate::methods::{self, Task};
+use crate::methods::{self, Effort, Task};
 use crate::partition::Grouping;
 use crate::prepare::{self, Features, Spread};
 use crate::progress::Progress;
@@ -81,6 +81,7 @@ impl Study {
             geometry: &*self.geometry,
             ks,
             seed: self.settings.seed,
+            effort: Effort::Thorough,
             progress,
         })
     }

@@ -3,7 +3,7 @@
 mod gaps;
 
 use super::kmeans::KMeans;
-use super::{Clusterer, Task};
+use super::{Clusterer, Effort, Task};
 use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::partition::{Grouping, Partition};
@@ -19,6 +19,7 @@ pub fn find(geometry: &dyn Geometry, seed: u64, progress: &Progress) -> Result<P
         geometry,
         ks: &ks,
         seed,
+        effort: Effort::Thorough,
         progress,
     })?;
     let scores = Scorer { geometry, progress }.exact(&groupings.iter().collect::<Vec<_>>())?;

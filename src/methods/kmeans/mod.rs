@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Clusterer, Task};
+use super::{Clusterer, Effort, Task};
 use crate::error::{Result, refuse};
 use crate::geometry::{Points, Real, Space};
 use crate::partition::{Grouping, Partition};
@@ -28,6 +28,8 @@ use weighted::WeightedPoints;
 
 /// A summary saves too little unless there are over this many rows for each of its means.
 const LEAST_ROWS_PER_MEAN: usize = 3;
+/// A quick search takes so few steps that it needs this many to repay the summary.
+const LEAST_ROWS_PER_MEAN_WHEN_QUICK: usize = 40;
 /// Single precision will do while the inertia is this many times the rows' squared rounding,
 /// which is while a cluster is a thousand times as wide as that rounding.
 const LEAST_INERTIA_PER_ROUNDING: f64 = 1e6;
@@ -38,23 +40,87 @@ pub struct KMeans;
 
 impl Clusterer for KMeans {
     fn cluster(&self, task: Task<'_>) -> Result<Vec<Grouping>> {
-        let Some(space) = task.geometry.coordinates() else {
-            refuse!("k-means needs rows with coordinates");
+        let plan = Plan::of(task);
+        cluster(coordinates(task)?, task.ks, plan, task.progress)
+    }
+
+    fn recluster(&self, task: Task<'_>, known: &Partition) -> Result<Partition> {
+        let space = coordinates(task)?;
+        let fresh = cluster(space, &[known.k()], Plan::of(task), task.progress)?.swap_remove(0);
+        let resumed = Grouping::in_space(space, resume(space, known, task.progress)?);
+        let best = if fresh.inertia() < resumed.inertia() {
+            fresh
+        } else {
+            resumed
         };
-        cluster(space, task.ks, task.seed, task.progress)
+        Ok(best.partition)
     }
 }
 
+fn coordinates(task: Task<'_>) -> Result<&Space> {
+    let Some(space) = task.geometry.coordinates() else {
+        refuse!("k-means needs rows with coordinates");
+    };
+    Ok(space)
+}
+
+/// What decides a search, besides the rows and k.
+#[derive(Clone, Copy)]
+struct Plan {
+    seed: u64,
+    effort: Effort,
+}
+
+impl Plan {
+    fn of(task: Task<'_>) -> Self {
+        Self {
+            seed: task.seed,
+            effort: task.effort,
+        }
+    }
+}
+
+/// A fair optimum at little cost. k must be within the number of distinct rows. No progress is shown.
+pub fn quick(space: &Space, k: usize, seed: u64, progress: &Progress) -> Result<Partition> {
+    let plan = Plan {
+        seed,
+        effort: Effort::Quick,
+    };
+    Ok(cluster(space, &[k], plan, &progress.silent())?
+        .swap_remove(0)
+        .partition)
+}
+
+/// The local optimum below a partition.
+fn resume(space: &Space, known: &Partition, progress: &Progress) -> Result<Partition> {
+    let points = &space.narrow.points;
+    let rows = WeightedPoints {
+        points,
+        weights: None,
+        level: space.level,
+        progress,
+    };
+    let means = known.means(space.dims(), |row| {
+        points.row(row).iter().map(|&value| f64::from(value))
+    });
+    let mut solution = Solution::new(rows, means.iter().map(|&mean| mean as f32).collect())?;
+    solution.converge(search::QUICK_TOLERANCE)?;
+    Ok(Partition::from_codes(
+        solution.labels().map(Some),
+        known.k(),
+    ))
+}
+
 /// One clustering for each k, all of which must be within the number of distinct rows.
-fn cluster(space: &Space, ks: &[usize], seed: u64, progress: &Progress) -> Result<Vec<Grouping>> {
+fn cluster(space: &Space, ks: &[usize], plan: Plan, progress: &Progress) -> Result<Vec<Grouping>> {
     progress.begin("Clustering", ks.iter().sum());
-    let mut groupings = cluster_points(space, &space.narrow.points, ks, seed, progress)?;
+    let mut groupings = cluster_points(space, &space.narrow.points, ks, plan, progress)?;
 
     let doubtful = too_fine_for_f32(space, &groupings);
     if !doubtful.is_empty() {
         let wide = Points::new(space.values().to_vec(), space.dims());
         let ks: Vec<usize> = doubtful.iter().map(|&at| ks[at]).collect();
-        let redone = cluster_points(space, &wide, &ks, seed, progress)?;
+        let redone = cluster_points(space, &wide, &ks, plan, progress)?;
         for (at, grouping) in doubtful.into_iter().zip(redone) {
             groupings[at] = grouping;
         }
@@ -81,7 +147,7 @@ fn cluster_points<T: Real>(
     space: &Space,
     points: &Points<T>,
     ks: &[usize],
-    seed: u64,
+    plan: Plan,
     progress: &Progress,
 ) -> Result<Vec<Grouping>> {
     let rows = WeightedPoints {
@@ -90,12 +156,12 @@ fn cluster_points<T: Real>(
         level: space.level,
         progress,
     };
-    let summaries = summarise(rows, ks, seed)?;
+    let summaries = summarise(rows, ks, plan)?;
     ks.par_iter()
         .with_max_len(1)
         .map(|&k| {
             let summary = summaries.get(&Summary::<T>::size_for(k));
-            let best = best_solution(rows, summary, k, seed)?;
+            let best = best_solution(rows, summary, k, plan)?;
             progress.advance(k)?;
             let partition = Partition::from_codes(best.labels().map(Some), k);
             Ok(Grouping::in_space(space, partition))
@@ -107,13 +173,17 @@ fn cluster_points<T: Real>(
 fn summarise<T: Real>(
     rows: WeightedPoints<'_, T>,
     ks: &[usize],
-    seed: u64,
+    plan: Plan,
 ) -> Result<BTreeMap<usize, Summary<T>>> {
+    let least_rows_per_mean = match plan.effort {
+        Effort::Thorough => LEAST_ROWS_PER_MEAN,
+        Effort::Quick => LEAST_ROWS_PER_MEAN_WHEN_QUICK,
+    };
     let mut summaries = BTreeMap::new();
     for &k in ks {
         let size = Summary::<T>::size_for(k);
-        if rows.points.len() > LEAST_ROWS_PER_MEAN * size && !summaries.contains_key(&size) {
-            let mut rng = Stream::Summary { size }.generator(seed);
+        if rows.points.len() > least_rows_per_mean * size && !summaries.contains_key(&size) {
+            let mut rng = Stream::Summary { size }.generator(plan.seed);
             summaries.insert(size, Summary::of(rows, size, &mut rng)?);
         }
     }
@@ -124,8 +194,12 @@ fn best_solution<'a, T: Real>(
     rows: WeightedPoints<'a, T>,
     summary: Option<&Summary<T>>,
     k: usize,
-    seed: u64,
+    plan: Plan,
 ) -> Result<Solution<'a, T>> {
+    let find_optima = match plan.effort {
+        Effort::Thorough => search::find_optima,
+        Effort::Quick => search::glance,
+    };
     match summary {
         Some(summary) if summary.points.len() >= k => {
             let means = WeightedPoints {
@@ -133,10 +207,10 @@ fn best_solution<'a, T: Real>(
                 weights: Some(&summary.weights),
                 ..rows
             };
-            let optima = search::find_optima(means, k, seed)?;
+            let optima = find_optima(means, k, plan.seed)?;
             search::polish(rows, &optima)
         }
-        _ => Ok(search::find_optima(rows, k, seed)?.swap_remove(0)),
+        _ => Ok(find_optima(rows, k, plan.seed)?.swap_remove(0)),
     }
 }
 

@@ -21,6 +21,11 @@ const STARTS_PER_BREATHER: usize = 4;
 /// Inertias within this share of each other are one optimum, seen through f32's rounding.
 const SAME_OPTIMUM: f64 = 1e-6;
 
+/// The second start saves most of the first one's mishaps.
+const QUICK_STARTS: usize = 2;
+/// The steps after this only shift borders that lie in dense rows.
+pub const QUICK_TOLERANCE: f64 = 5e-4;
+
 /// The winner is finished more finely than the search needs, since its labels are the result.
 const POLISH_TOLERANCE: f64 = 1e-6;
 /// A trial need only show which optimum is better.
@@ -60,6 +65,23 @@ pub fn find_optima<T: Real>(
         .map(|(at, optimum)| breathing::improve(optimum, &mut generator(starts + at)))
         .collect::<Result<Vec<_>>>()?;
     optima.extend(improved.into_iter().flatten());
+    rank(&mut optima);
+    Ok(optima)
+}
+
+/// Rough optima from very few starts, best first.
+pub fn glance<T: Real>(
+    data: WeightedPoints<'_, T>,
+    k: usize,
+    seed: u64,
+) -> Result<Vec<Solution<'_, T>>> {
+    let mut optima = Vec::with_capacity(QUICK_STARTS);
+    for attempt in 0..QUICK_STARTS {
+        let mut rng = Stream::KMeans { k, attempt }.generator(seed);
+        let mut solution = Solution::new(data, seeding::greedy_centers(data, k, &mut rng)?)?;
+        solution.converge(QUICK_TOLERANCE)?;
+        optima.push(solution);
+    }
     rank(&mut optima);
     Ok(optima)
 }

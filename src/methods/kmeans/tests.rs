@@ -4,8 +4,19 @@ use proptest::prelude::*;
 use super::*;
 use crate::testing::{assert_close, assert_stops_midway, blobs, cases, levels, normal, rng};
 
+const THOROUGH: Plan = Plan {
+    seed: 0,
+    effort: Effort::Thorough,
+};
+
 fn run(matrix: &Array2<f64>, ks: &[usize]) -> Vec<Grouping> {
-    cluster(&Space::new(matrix.to_shared()), ks, 0, &Progress::default()).unwrap()
+    cluster(
+        &Space::new(matrix.to_shared()),
+        ks,
+        THOROUGH,
+        &Progress::default(),
+    )
+    .unwrap()
 }
 
 fn plain_inertia(matrix: &Array2<f64>, labels: &[usize]) -> f64 {
@@ -55,7 +66,7 @@ fn every_cluster_of_a_grid_is_found_on_every_instruction_set() {
         let mut space = Space::new(matrix.to_shared());
         space.level = level;
         assert!(
-            cluster(&space, &[49], 0, &Progress::default()).unwrap()[0]
+            cluster(&space, &[49], THOROUGH, &Progress::default()).unwrap()[0]
                 .inertia()
                 .unwrap()
                 <= plain_inertia(&matrix, &truth)
@@ -70,6 +81,13 @@ fn a_small_far_cluster_is_not_lost_among_many_rows() {
         matrix[[row, 0]] += 500.0;
     }
     assert!(run(&matrix, &[3])[0].partition.sizes().contains(&3));
+}
+
+#[test]
+fn a_quick_search_finds_plain_blobs() {
+    let space = Space::new(blobs(400, 6, 4, 9.0, 5).into_shared());
+    let truth = Partition::from_codes((0..400).map(|row| Some(row % 4)), 4);
+    assert_eq!(quick(&space, 4, 0, &Progress::default()).unwrap(), truth);
 }
 
 #[test]
@@ -112,6 +130,6 @@ fn clustering_stops_when_cancelled_midway() {
     // Without a summary, and with one.
     for rows in [1000, 5000] {
         let space = Space::new(blobs(rows, 4, 3, 2.0, 4).into_shared());
-        assert_stops_midway(|progress| cluster(&space, &ks, 0, progress));
+        assert_stops_midway(|progress| cluster(&space, &ks, THOROUGH, progress));
     }
 }
