@@ -9,6 +9,7 @@ mod auto_scale;
 mod change;
 mod clustering;
 mod doubts;
+pub mod evidence;
 mod findings;
 
 mod profile;

@@ -104,7 +104,7 @@ fn resume(space: &Space, known: &Partition, progress: &Progress) -> Result<Parti
         points.row(row).iter().map(|&value| f64::from(value))
     });
     let mut solution = Solution::new(rows, means.iter().map(|&mean| mean as f32).collect())?;
-    solution.converge(search::QUICK_TOLERANCE)?;
+    search::descend_roughly(&mut solution)?;
     Ok(Partition::from_codes(
         solution.labels().map(Some),
         known.k(),

@@ -24,7 +24,10 @@ const SAME_OPTIMUM: f64 = 1e-6;
 /// The second start saves most of the first one's mishaps.
 const QUICK_STARTS: usize = 2;
 /// The steps after this only shift borders that lie in dense rows.
-pub const QUICK_TOLERANCE: f64 = 5e-4;
+const QUICK_TOLERANCE: f64 = 5e-4;
+/// A row holds its own centre near it, and so stalls Lloyd's iteration, unless its cluster has this many rows
+/// more than dimensions.
+const SPARE_ROWS_FOR_LLOYD: usize = 30;
 
 /// The winner is finished more finely than the search needs, since its labels are the result.
 const POLISH_TOLERANCE: f64 = 1e-6;
@@ -79,11 +82,21 @@ pub fn glance<T: Real>(
     for attempt in 0..QUICK_STARTS {
         let mut rng = Stream::KMeans { k, attempt }.generator(seed);
         let mut solution = Solution::new(data, seeding::greedy_centers(data, k, &mut rng)?)?;
-        solution.converge(QUICK_TOLERANCE)?;
+        descend_roughly(&mut solution)?;
         optima.push(solution);
     }
     rank(&mut optima);
     Ok(optima)
+}
+
+/// Goes most of the way to a local optimum, with single moves only where they matter.
+pub fn descend_roughly<T: Real>(solution: &mut Solution<'_, T>) -> Result<()> {
+    let points = solution.data.points;
+    if points.len() / solution.k() < points.dims() + SPARE_ROWS_FOR_LLOYD {
+        solution.settle(QUICK_TOLERANCE)
+    } else {
+        solution.converge(QUICK_TOLERANCE)
+    }
 }
 
 /// The local optimum below one random start.

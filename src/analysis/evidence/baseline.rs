@@ -1,0 +1,81 @@
+//! What unclustered rows with the same columns and correlations would score.
+
+use std::collections::BTreeMap;
+
+use ndarray::Axis;
+use rand::RngExt;
+
+use super::trial::{self, Curve, Trial};
+use super::twin;
+use crate::analysis::Study;
+use crate::error::Result;
+use crate::geometry::{self, Space};
+use crate::prepare::Preparation;
+use crate::progress::Progress;
+use crate::random::Stream;
+use crate::settings::Method;
+
+/// The rows of all twins together. A small twin's score varies more, so there are more of them.
+const TWIN_ROWS: usize = 3000;
+const FEWEST_TWINS: usize = 4;
+const MOST_TWINS: usize = 12;
+
+/// The mean silhouette of unclustered twins at one k.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Baseline {
+    pub mean: f64,
+    /// The standard deviation from one twin to the next.
+    pub spread: f64,
+}
+
+/// The baseline of each k. There is none without coordinates, for one column (which is its own twin),
+/// for a method that takes no k, or where the twins have too few distinct rows.
+pub fn baseline(
+    study: &Study,
+    method: Method,
+    ks: &[usize],
+    progress: &Progress,
+) -> Result<Vec<Option<Baseline>>> {
+    let space = study.geometry.coordinates();
+    let Some(space) = space.filter(|space| space.dims() > 1 && method != Method::Groups) else {
+        return Ok(vec![None; ks.len()]);
+    };
+    let mut baselines = BTreeMap::new();
+    for (size, batch) in trial::by_sample_size(space.len(), ks) {
+        let curves = twin_curves(study, space, method, size, &batch, progress)?;
+        for k in batch {
+            if let Some((mean, spread)) = trial::mean_and_sd(&curves, k) {
+                baselines.insert(k, Baseline { mean, spread });
+            }
+        }
+    }
+    Ok(ks.iter().map(|k| baselines.get(k).copied()).collect())
+}
+
+fn twin_curves(
+    study: &Study,
+    space: &Space,
+    method: Method,
+    size: usize,
+    ks: &[usize],
+    progress: &Progress,
+) -> Result<Vec<Curve>> {
+    let metric = study.settings.metric;
+    let count = (TWIN_ROWS / size).clamp(FEWEST_TWINS, MOST_TWINS);
+    progress.begin("Finding the baseline", count);
+    trial::run_rounds(count, progress, |twin, progress| {
+        let mut rng = Stream::Baseline { twin }.generator(study.settings.seed);
+        // Each twin has its own sample, so that no one sample's chance correlations are in all of them.
+        let rows = trial::draw(space.len(), size, &mut rng);
+        let sample = space.matrix().select(Axis(0), &rows);
+        let mut matrix = twin::of(sample.view(), &mut rng).into_shared();
+        Preparation::default().suit(metric, &mut matrix);
+        let trial = Trial {
+            geometry: &*geometry::of(metric, matrix),
+            method,
+            seed: rng.random(),
+            progress,
+        };
+        trial.score(&trial.cluster(ks)?)
+    })
+}
