@@ -30,4 +30,6 @@ pub use sweep::{EXACT_UP_TO, Sweep};
 pub use verdict::Outcome;
 
 #[cfg(test)]
+mod defaults_tests;
+#[cfg(test)]
 mod tests;

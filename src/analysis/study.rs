@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use ndarray::ArrayView2;
+use ndarray::{ArcArray2, ArrayView2};
 
-use super::auto_scale::Scaling;
+use super::auto_scale::{Scaling, Unscaled};
 use crate::error::{Error, Result, refuse};
 use crate::geometry::{self, Geometry};
 use crate::methods::{self, Effort, Task};
@@ -23,6 +23,7 @@ pub struct Study {
     /// The table column of each given labelling.
     pub label_columns: Vec<usize>,
     pub scaling: Scaling,
+    logged: Vec<usize>,
     pub geometry: Box<dyn Geometry>,
     /// Each feature's share of the total variance, after scaling.
     pub variance_shares: Vec<f64>,
@@ -44,13 +45,29 @@ impl Study {
         prepare::check_range(&features.spreads, |feature| quoted(&name(feature)))?;
         progress.advance(1)?;
 
+        let mut logged = chosen_logs(&table, &settings, &features)?;
+        let mut spreads = features.spreads.clone();
+        take_logs(&logged, &mut features, &mut matrix, &mut spreads);
         let scaling = match kept {
             Some(scaling) => scaling,
-            None => Scaling::choose(matrix.view(), &features.spreads, name, &settings, progress)?,
+            None => {
+                let unscaled = Unscaled {
+                    matrix: matrix.view(),
+                    spreads: &spreads,
+                    table: &table,
+                    columns: &features.columns,
+                };
+                Scaling::choose(&unscaled, &settings, progress)?
+            }
         };
+        if settings.log.is_empty() {
+            logged.clone_from(&scaling.long_tailed);
+            logged.retain(|column| features.columns.binary_search(column).is_ok());
+            take_logs(&logged, &mut features, &mut matrix, &mut spreads);
+        }
         features
             .preparation
-            .scale(scaling.applied, &features.spreads, &mut matrix);
+            .scale(scaling.applied, &spreads, &mut matrix);
         features.suit(settings.metric, &mut matrix)?;
         progress.advance(1)?;
         let variance_shares = variance_shares(matrix.view());
@@ -65,6 +82,7 @@ impl Study {
             settings,
             features,
             scaling,
+            logged,
             geometry,
             variance_shares,
             max_k: distinct.min(MAX_K),
@@ -95,10 +113,7 @@ impl Study {
 
     /// What was done with gaps. Never [`Missing::Auto`].
     pub fn applied_missing(&self) -> Missing {
-        match self.settings.missing {
-            Missing::Median => Missing::Median,
-            _ => Missing::Drop,
-        }
+        self.features.missing
     }
 
     /// How many of the rows used had a gap filled.
@@ -108,7 +123,7 @@ impl Study {
 
     /// The table columns that were put on a log scale one by one.
     pub fn logged(&self) -> Vec<usize> {
-        Vec::new()
+        self.logged.clone()
     }
 
     /// An id column whose values repeat, and how many rows share an id with another.
@@ -140,7 +155,7 @@ impl Study {
         } else {
             tally.numbers + tally.words
         };
-        self.table.rows() - present
+        self.table.rows() - present + self.features.coded_cells(column)
     }
 
     /// A column's share of the total variance, if it is a feature.
@@ -148,6 +163,41 @@ impl Study {
         let feature = self.features.columns.binary_search(&column).ok()?;
         Some(self.variance_shares[feature])
     }
+}
+
+/// The table columns that `--log` names, ascending.
+fn chosen_logs(table: &Table, settings: &Settings, features: &Features) -> Result<Vec<usize>> {
+    if settings.log == ["none"] && !features.names(table).any(|name| name == "none") {
+        return Ok(Vec::new());
+    }
+    let mut columns = table.find_columns("--log", &settings.log)?;
+    columns.sort_unstable();
+    for &column in &columns {
+        if features.columns.binary_search(&column).is_err() {
+            let name = quoted(&table.columns[column].name);
+            let reason = &features.roles[column].reason;
+            return Err(Error::Usage(format!(
+                "--log: {name} is not a feature ({reason})"
+            )));
+        }
+    }
+    Ok(columns)
+}
+
+/// Puts these table columns on a log scale, and keeps `spreads` those of the matrix.
+fn take_logs(
+    columns: &[usize],
+    features: &mut Features,
+    matrix: &mut ArcArray2<f64>,
+    spreads: &mut Vec<Spread>,
+) {
+    if columns.is_empty() {
+        return;
+    }
+    let place = |column| features.columns.binary_search(column).ok();
+    let places: Vec<usize> = columns.iter().filter_map(place).collect();
+    features.preparation.log(&places, matrix);
+    *spreads = Spread::of_columns(matrix.view());
 }
 
 fn variance_shares(matrix: ArrayView2<'_, f64>) -> Vec<f64> {

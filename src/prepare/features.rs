@@ -1,11 +1,12 @@
 //! Which columns and rows are used.
 
-use std::cmp::Reverse;
-
 use ndarray::{ArcArray2, Array2, Axis};
 use rayon::prelude::*;
 
-use super::losses::{Gaps, LeftOut, Loss};
+use super::codes::{self, Code};
+use super::donors::Donors;
+use super::gaps::{self, Census};
+use super::losses::{LeftOut, Loss};
 use super::roles::{self, Assignment, Role, assign_roles};
 use super::spread::Spread;
 use super::steps::{Preparation, Step};
@@ -28,6 +29,10 @@ pub struct Features {
     /// Each feature in the file's own units.
     pub spreads: Vec<Spread>,
     pub losses: Vec<Loss>,
+    /// The numbers that were taken as missing, in the order of their columns.
+    pub codes: Vec<Code>,
+    /// Never [`Missing::Auto`].
+    pub missing: Missing,
     /// How many points had a gap filled.
     pub rows_filled: usize,
     pub preparation: Preparation,
@@ -50,24 +55,20 @@ impl Features {
             rows: Vec::new(),
             spreads: Vec::new(),
             losses: Vec::new(),
+            codes: Vec::new(),
+            missing: Missing::Drop,
             rows_filled: 0,
             preparation: Preparation::default(),
             fates: exclusions(table, &settings.exclude)?,
             filled: None,
         };
-        let (gaps, incomplete) = features.find_gaps(table);
-        let fills = settings.missing == Missing::Median;
-        if fills && !gaps.is_empty() {
-            features.losses.push(Loss::Filled { gaps });
-        } else if !gaps.is_empty() {
-            for &row in &incomplete {
-                features.fates[row] = Some(LeftOut::Missing);
+        if settings.finds_clusters() && !table.na.are_literal {
+            for &column in &features.columns {
+                features.codes.extend(codes::find(table, column));
             }
-            features.losses.push(Loss::Dropped {
-                rows: incomplete.len(),
-                gaps,
-            });
         }
+        features.settle_gaps(table, settings);
+        features.note_codes(table);
         let excluded = features
             .fates
             .iter()
@@ -79,49 +80,107 @@ impl Features {
         features.list_points()?;
 
         let mut matrix = features.gather(table);
-        if fills && !incomplete.is_empty() {
-            features
-                .preparation
-                .take(Step::medians(&matrix), &mut matrix);
-            features.rows_filled = incomplete.len();
-            features.filled = Some(matrix.clone());
-        }
+        features.fill(&mut matrix, settings.seed);
         features.spreads = Spread::of_columns(matrix.view());
         Ok((features, matrix))
     }
 
-    /// Among the rows that were not excluded: each feature's gaps, and the rows that have any.
-    fn find_gaps(&self, table: &Table) -> (Vec<Gaps>, Vec<usize>) {
-        let is_gappy = |&column: &usize| table.columns[column].tally.numbers < table.rows();
-        let gappy: Vec<usize> = self.columns.iter().copied().filter(is_gappy).collect();
-        let mut counts = vec![0; gappy.len()];
-        let mut incomplete = Vec::new();
-        for (row, values) in table.numbers.rows().into_iter().enumerate() {
-            if self.fates[row].is_some() {
-                continue;
-            }
-            let mut has_gap = false;
-            for (count, &column) in counts.iter_mut().zip(&gappy) {
-                if values[column].is_nan() {
-                    *count += 1;
-                    has_gap = true;
-                }
-            }
-            if has_gap {
-                incomplete.push(row);
-            }
+    fn census(&self, table: &Table) -> Census {
+        Census::take(table, &self.columns, &self.codes, &self.fates)
+    }
+
+    /// Decides what is done about gaps, and leaves out the rows that will not be filled.
+    fn settle_gaps(&mut self, table: &Table, settings: &Settings) {
+        let mut census = self.census(table);
+        self.missing = census.remedy(settings);
+        if census.incomplete.is_empty() {
+            return;
         }
-        let mut gaps = Vec::new();
-        for (column, rows) in gappy.into_iter().zip(counts) {
-            if rows > 0 {
-                gaps.push(Gaps {
-                    feature: table.columns[column].name.clone(),
-                    rows,
-                });
-            }
+        if self.missing == Missing::Drop {
+            self.leave_out(&census.incomplete);
+            self.losses.push(Loss::Dropped {
+                rows: census.incomplete.len(),
+                gaps: census.gaps,
+            });
+            return;
         }
-        gaps.sort_by_key(|gaps| Reverse(gaps.rows));
-        (gaps, incomplete)
+
+        let spared = (settings.missing == Missing::Auto).then(|| census.incomplete_share());
+        let sparse = census.sparse.len();
+        if sparse > 0 {
+            self.leave_out(&census.sparse);
+            census = self.census(table);
+        }
+        self.rows_filled = census.incomplete.len();
+        let gaps = census.gaps;
+        if !gaps.is_empty() {
+            self.losses.push(match self.missing {
+                Missing::Median => Loss::Filled { gaps },
+                _ => Loss::Borrowed { gaps, spared },
+            });
+        }
+        if sparse > 0 {
+            self.losses.push(Loss::Sparse { rows: sparse });
+        }
+    }
+
+    fn leave_out(&mut self, rows: &[usize]) {
+        for &row in rows {
+            self.fates[row] = Some(LeftOut::Missing);
+        }
+    }
+
+    fn note_codes(&mut self, table: &Table) {
+        if self.codes.is_empty() {
+            return;
+        }
+        let counts = self
+            .columns
+            .iter()
+            .map(|&column| (column, self.coded_cells(column)));
+        self.losses.push(Loss::Coded {
+            codes: self.code_values(),
+            gaps: gaps::by_feature(table, counts),
+        });
+    }
+
+    /// How many cells of a table column hold a code for missing.
+    pub fn coded_cells(&self, column: usize) -> usize {
+        let own = self.codes.iter().filter(|code| code.column == column);
+        own.map(|code| code.cells).sum()
+    }
+
+    /// Ascending, and without repeats.
+    pub fn code_values(&self) -> Vec<f64> {
+        let mut values: Vec<f64> = self.codes.iter().map(|code| code.value).collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        values
+    }
+
+    /// Whether any row was left out or filled for a gap.
+    pub fn had_gaps(&self) -> bool {
+        self.rows_filled > 0 || self.fates.contains(&Some(LeftOut::Missing))
+    }
+
+    fn fill(&mut self, matrix: &mut ArcArray2<f64>, seed: u64) {
+        if !self.codes.is_empty() {
+            let columns = self.columns.iter();
+            let codes = columns.map(|&column| gaps::values_in(&self.codes, column));
+            self.preparation.take(Step::Blank(codes.collect()), matrix);
+        }
+        if self.rows_filled == 0 {
+            return;
+        }
+        if self.missing == Missing::Nearest {
+            let donors = Donors::draw(matrix.view(), self.rows_filled, seed);
+            self.preparation.take(Step::Borrow(donors), matrix);
+        }
+        // This also closes the gaps in a feature so rare that no donor has it.
+        if matrix.iter().any(|value| value.is_nan()) {
+            self.preparation.take(Step::medians(matrix), matrix);
+        }
+        self.filled = Some(matrix.clone());
     }
 
     fn list_points(&mut self) -> Result<()> {
@@ -134,7 +193,10 @@ impl Features {
         }
         let mut causes: String = self.losses.iter().map(|loss| format!("; {loss}")).collect();
         if self.fates.contains(&Some(LeftOut::Missing)) {
-            causes += "; try --missing median or --ignore";
+            causes += match self.missing {
+                Missing::Drop => "; try --missing nearest or --ignore",
+                _ => "; try --ignore",
+            };
         }
         refuse!(
             "clustering needs at least 2 rows, and {} can be used{causes}",

@@ -31,8 +31,11 @@ impl Labelling {
         for (label, &code) in &cells.codes {
             labels[code] = label;
         }
-        let keeps_na = table.columns[column].declared == Some(Declared::Strings);
-        let is_label = |cell: &str| !cell.is_empty() && (keeps_na || super::is_present(&cell));
+        let keeps_na =
+            table.na.are_literal || table.columns[column].declared == Some(Declared::Strings);
+        let is_label = |cell: &str| {
+            !cell.is_empty() && !table.na.include(cell) && (keeps_na || super::is_present(&cell))
+        };
         let mut is_kept: Vec<bool> = labels.iter().map(|cell| is_label(cell)).collect();
         let is_noise: Vec<bool> = labels
             .iter()
@@ -105,7 +108,9 @@ impl Cells {
             let row = row as usize;
             match &table.columns[column].texts {
                 Some(texts) => cells.push(texts.get(row)),
-                None if table.numbers[[row, column]].is_nan() => cells.push(""),
+                None if table.numbers[[row, column]].is_nan() && !table.na.are_literal => {
+                    cells.push("")
+                }
                 None => table.for_each_cell(row, column..column + 1, |cell| cells.push(cell)),
             }
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::words::{count, list, quoted, thousands};
+use crate::words::{count, list, percent, quoted, thousands};
 
 /// Gaps are blamed on this many features by name.
 const MOST_NAMED: usize = 3;
@@ -37,10 +37,32 @@ pub struct Gaps {
 /// Lists of gaps have the feature with most first.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Loss {
-    Dropped { rows: usize, gaps: Vec<Gaps> },
-    Filled { gaps: Vec<Gaps> },
-    Excluded { rows: usize },
-    Zero { rows: usize },
+    Dropped {
+        rows: usize,
+        gaps: Vec<Gaps>,
+    },
+    Filled {
+        gaps: Vec<Gaps>,
+    },
+    /// `spared` is the share of the rows that dropping would have cost, where that is the reason.
+    Borrowed {
+        gaps: Vec<Gaps>,
+        spared: Option<f64>,
+    },
+    /// Rows with too little left to fill the rest from.
+    Sparse {
+        rows: usize,
+    },
+    Coded {
+        codes: Vec<f64>,
+        gaps: Vec<Gaps>,
+    },
+    Excluded {
+        rows: usize,
+    },
+    Zero {
+        rows: usize,
+    },
 }
 
 impl Loss {
@@ -51,13 +73,35 @@ impl Loss {
                 format!("{} left out for missing values", count(*rows, "row"))
             }
             Self::Filled { gaps } => {
-                let cells = gaps.iter().map(|gaps| gaps.rows).sum();
-                format!("{} filled with medians", count(cells, "missing value"))
+                format!(
+                    "{} filled with medians",
+                    count(cells(gaps), "missing value")
+                )
+            }
+            Self::Borrowed { gaps, .. } => {
+                format!(
+                    "{} filled from the nearest rows",
+                    count(cells(gaps), "missing value")
+                )
+            }
+            Self::Sparse { rows } => {
+                format!("{} left out for lacking most features", count(*rows, "row"))
+            }
+            Self::Coded { codes, gaps } => {
+                format!(
+                    "{} taken as missing in {}",
+                    list(codes, MOST_NAMED),
+                    count(cells(gaps), "cell")
+                )
             }
             Self::Excluded { rows } => format!("{} excluded", count(*rows, "row")),
             Self::Zero { rows } => format!("{} left out for being all zero", count(*rows, "row")),
         }
     }
+}
+
+fn cells(gaps: &[Gaps]) -> usize {
+    gaps.iter().map(|gaps| gaps.rows).sum()
 }
 
 impl fmt::Display for Loss {
@@ -67,7 +111,19 @@ impl fmt::Display for Loss {
             Self::Dropped { gaps, .. } | Self::Filled { gaps } => {
                 write!(out, ", {}", list(gaps, MOST_NAMED))
             }
-            Self::Excluded { .. } => Ok(()),
+            Self::Borrowed { gaps, spared } => {
+                write!(out, ", {}", list(gaps, MOST_NAMED))?;
+                match spared {
+                    Some(share) => write!(out, ", since {} of the rows have gaps", percent(*share)),
+                    None => Ok(()),
+                }
+            }
+            Self::Coded { gaps, .. } => write!(
+                out,
+                ", {}, being far outside the rest; --na none keeps such codes",
+                list(gaps, MOST_NAMED)
+            ),
+            Self::Excluded { .. } | Self::Sparse { .. } => Ok(()),
             Self::Zero { .. } => out.write_str(", which has no angle"),
         }
     }

@@ -5,14 +5,24 @@ use ndarray::{ArcArray2, ArrayView1};
 use rayon::prelude::*;
 
 use super::directions;
+use super::donors::Donors;
 use super::spread::Spread;
+use super::tails::Tail;
 use crate::settings::{Metric, Scale};
 
 /// Fewer values than this are not worth a thread.
 const CELLS_PER_TASK: usize = 4096;
+/// A huge value over a tiny unit must stay finite.
+const LARGEST_RATIO: f64 = 1e300;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
+    /// Makes a gap of each of its feature's codes.
+    Blank(Vec<Vec<f64>>),
+    /// Puts a similar row's value in each gap.
+    Borrow(Donors),
+    /// asinh(x / unit), for the features that have a unit: a log that is defined at 0 and below.
+    Log(Vec<Option<f64>>),
     /// Puts its feature's value in each gap.
     Fill(Vec<f64>),
     /// ln(1 + |x|), with the sign of x.
@@ -68,6 +78,21 @@ impl Step {
 
     fn apply_to_row(&self, row: &mut [f64]) {
         match self {
+            Self::Blank(codes) => {
+                for (value, codes) in row.iter_mut().zip(codes) {
+                    if codes.contains(value) {
+                        *value = f64::NAN;
+                    }
+                }
+            }
+            Self::Borrow(donors) => donors.fill(row),
+            Self::Log(units) => {
+                for (value, unit) in row.iter_mut().zip(units) {
+                    if let Some(unit) = unit {
+                        *value = (*value / unit).clamp(-LARGEST_RATIO, LARGEST_RATIO).asinh();
+                    }
+                }
+            }
             Self::Fill(fills) => {
                 for (value, &fill) in row.iter_mut().zip(fills) {
                     if value.is_nan() {
@@ -105,6 +130,15 @@ impl Preparation {
     pub fn take(&mut self, step: Step, matrix: &mut ArcArray2<f64>) {
         step.apply(matrix);
         self.steps.push(step);
+    }
+
+    /// Puts some features on a log scale.
+    pub fn log(&mut self, features: &[usize], matrix: &mut ArcArray2<f64>) {
+        let mut units = vec![None; matrix.ncols()];
+        for &feature in features {
+            units[feature] = Some(Tail::of(matrix.column(feature)).unit());
+        }
+        self.take(Step::Log(units), matrix);
     }
 
     /// `spreads` are those of the matrix.

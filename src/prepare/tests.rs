@@ -191,6 +191,7 @@ fn missing_values_drop_their_rows_or_take_the_median() {
         &table,
         &Settings {
             exclude: vec![0],
+            missing: Missing::Drop,
             ..Settings::default()
         },
     )

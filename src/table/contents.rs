@@ -9,6 +9,7 @@ use super::column::Column;
 use super::fault::Fault;
 use super::note::Note;
 use super::number;
+use super::spellings::Spellings;
 use super::typed::{Aside, AsideKind, Typed};
 use crate::error::Result;
 
@@ -21,6 +22,7 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// Each cell of the columns that are not attached, as a number or NaN.
     pub numbers: ArcArray2<f64>,
+    pub na: Spellings,
     /// The file's own text, which holds the cells of plainly numeric columns as they were typed.
     pub(super) typed: Option<Typed>,
 }

@@ -1,6 +1,6 @@
 //! The last stage of reading, shared by all formats: text becomes numbers, a whole column at a time.
 
-use ndarray::{Array2, ArrayView1, ArrayViewMut1, Axis};
+use ndarray::{ArrayView1, ArrayView2, ArrayViewMut1, Axis};
 use rayon::prelude::*;
 
 use super::column::{Column, Tally, Texts};
@@ -10,6 +10,7 @@ use super::fault::{Fault, Result};
 use super::mark::{self, Mark};
 use super::names::name_columns;
 use super::note::Note;
+use super::spellings::Spellings;
 use super::{number, totals, vectors};
 use crate::progress::Progress;
 use crate::settings::Decimal;
@@ -24,13 +25,15 @@ pub fn finish(mut draft: Draft, progress: &Progress) -> Result<Table> {
         totals::remove(&mut draft);
     }
     vectors::unpack(&mut draft, progress)?;
-    tally_columns(&mut draft.columns, &draft.numbers);
+    let na = Spellings::default();
+    tally_columns(&mut draft.columns, draft.numbers.view(), &na);
     Ok(Table {
         name: "the table".to_owned(),
         format: draft.format.to_string(),
         notes: draft.notes,
         columns: draft.columns,
         numbers: draft.numbers.into_shared(),
+        na,
         typed: draft.typed,
     })
 }
@@ -114,18 +117,18 @@ fn note_on(doubts: &[AmbiguousCell<'_>]) -> Option<Note> {
     })
 }
 
-fn tally_columns(columns: &mut [Column], numbers: &Array2<f64>) {
-    let tallies = Tally::of_numbers(numbers.view());
+pub fn tally_columns(columns: &mut [Column], numbers: ArrayView2<'_, f64>, na: &Spellings) {
+    let tallies = Tally::of_numbers(numbers);
     columns.par_iter_mut().enumerate().for_each(|(at, column)| {
         column.tally = tallies[at];
-        count_words(column, numbers.column(at));
+        count_words(column, numbers.column(at), na);
     });
 }
 
-fn count_words(column: &mut Column, numbers: ArrayView1<'_, f64>) {
+fn count_words(column: &mut Column, numbers: ArrayView1<'_, f64>, na: &Spellings) {
     let Some(texts) = &column.texts else { return };
     for (row, cell) in texts.iter().enumerate() {
-        if numbers[row].is_nan() && !number::is_missing(cell) {
+        if numbers[row].is_nan() && !number::is_missing(cell) && !na.include(cell) {
             column.tally.words += 1;
             column.tally.first_word_row.get_or_insert(row);
         }

@@ -27,6 +27,7 @@ pub mod number;
 mod open;
 mod parquet;
 mod parse;
+mod spellings;
 mod split;
 mod totals;
 mod typed;

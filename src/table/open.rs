@@ -32,7 +32,8 @@ fn read(input: &Input, progress: &Progress) -> std::result::Result<Table, Fault>
             if input.options.sheet.is_some() {
                 return Err(Fault::SheetWithoutWorkbook);
             }
-            finish(parquet::read_folder(path, progress)?, progress)
+            let table = finish(parquet::read_folder(path, progress)?, progress)?;
+            Ok(table.with_missing(&input.options.na))
         }
         source => parse(bytes::load(source, progress)?, &input.options, progress),
     }

@@ -27,7 +27,7 @@ pub fn parse(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Resu
     } else {
         read_any(bytes, options, progress)?
     };
-    finish(draft, progress)
+    Ok(finish(draft, progress)?.with_missing(&options.na))
 }
 
 fn read_any(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Result<Draft> {

@@ -1,6 +1,7 @@
 //! What each column is for, and why: first guessed from the table, then overruled by the settings.
 
 mod dates;
+mod flags;
 mod guess;
 mod overrule;
 mod reason;
@@ -57,7 +58,8 @@ pub fn assign_roles(table: &Table, settings: &Settings) -> Result<Vec<Assignment
     let guesses = (0..table.columns.len())
         .map(|at| guess::guess(table, at, settings.metric))
         .collect();
-    let roles = overrule::apply_settings(table, settings, guesses)?;
+    let mut roles = overrule::apply_settings(table, settings, guesses)?;
+    flags::set_aside(table, settings, &mut roles);
     if !has_feature(&roles) {
         let reasons = std::iter::zip(&table.columns, &roles).map(|(column, assignment)| {
             format!("{} ({})", quoted(&column.name), assignment.reason)

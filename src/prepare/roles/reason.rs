@@ -16,6 +16,7 @@ pub enum Reason {
     DeclaredCategory,
     NumbersNamedLikeId,
     NumbersNamedLikeClass,
+    Flag,
     RowIndex,
     CountsRows,
     NumbersBlocks,
@@ -86,6 +87,10 @@ impl fmt::Display for Reason {
             Self::DeclaredCategory => write!(out, "the file marks it as a category"),
             Self::NumbersNamedLikeId => write!(out, "whole numbers, named like an id"),
             Self::NumbersNamedLikeClass => write!(out, "whole numbers, named like a class"),
+            Self::Flag => write!(
+                out,
+                "a flag of two values, which would split the rows by itself"
+            ),
             Self::RowIndex => write!(out, "it is a row index"),
             Self::CountsRows => write!(out, "it comes first and counts the rows"),
             Self::NumbersBlocks => {

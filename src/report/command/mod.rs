@@ -103,6 +103,7 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     // What the guesses at the columns' roles depend on.
     let mut plain = Settings {
         metric: *metric,
+        scale: study.scaling.applied,
         ..Settings::default()
     };
     match clustering.method() {
@@ -122,13 +123,19 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     if *noise != defaults.noise {
         line.option("noise", name_of(noise));
     }
-    add_features(line, study, &plain);
+    if add_codes(line, study) {
+        // Read without its codes, a column could be guessed otherwise.
+        add_columns(line, "columns", study, &study.features.columns);
+    } else {
+        add_features(line, study, &plain);
+    }
     if *metric != defaults.metric {
         line.option("metric", name_of(metric));
     }
     line.option("scale", name_of(&study.scaling.applied));
-    if *missing != defaults.missing {
-        line.option("missing", name_of(missing));
+    add_columns(line, "log", study, &study.logged());
+    if *missing != defaults.missing || study.features.had_gaps() {
+        line.option("missing", name_of(&study.applied_missing()));
     }
     if !exclude.is_empty() {
         line.option("exclude", exclusion(exclude));
@@ -150,6 +157,38 @@ fn add_features(line: &mut CommandLine, study: &Study, plain: &Settings) {
     } else {
         ("columns", used)
     };
+    add_columns(line, option, study, columns);
+}
+
+/// Names the codes that were taken as missing, and tells whether it did. `--na` holds for every
+/// column, so a code that is a real value elsewhere is left to be found again.
+fn add_codes(line: &mut CommandLine, study: &Study) -> bool {
+    let mut values = study.features.code_values();
+    values.retain(|&value| is_always_a_code(study, value));
+    if values.is_empty() {
+        return false;
+    }
+    let words: Vec<String> = values.iter().map(f64::to_string).collect();
+    line.option("na", words.join(","));
+    true
+}
+
+fn is_always_a_code(study: &Study, value: f64) -> bool {
+    let codes = study.features.codes.iter();
+    let as_code: usize = codes
+        .filter(|code| code.value == value)
+        .map(|code| code.cells)
+        .sum();
+    study
+        .table
+        .numbers
+        .iter()
+        .filter(|&&cell| cell == value)
+        .count()
+        == as_code
+}
+
+fn add_columns(line: &mut CommandLine, option: &str, study: &Study, columns: &[usize]) {
     for &column in columns {
         line.option(option, &study.table.columns[column].name);
     }

@@ -1,12 +1,14 @@
 //! How the file was read and prepared.
 
 use crate::analysis::{self, Doubt, ScaleReason, Study};
-use crate::prepare::{Loss, Role};
+use crate::prepare::{Loss, Reason, Role};
 use crate::settings::{Scale, name_of};
 use crate::words::{clip, count, list, measure, quoted, thousands};
 
 /// A larger ratio reads better with an exponent.
 const LARGEST_PLAIN_RATIO: f64 = 1e7;
+/// More columns than this are only counted.
+const MOST_NAMED: usize = 3;
 
 /// `342 of 344 rows · 4 features · z-scored · euclidean`
 pub fn overview(study: &Study) -> String {
@@ -18,8 +20,12 @@ pub fn overview(study: &Study) -> String {
         format!("{} of {}", thousands(used), count(all, "row"))
     };
     let features = count(study.features.columns.len(), "feature");
+    let logs = match study.logged().len() {
+        0 => String::new(),
+        logged => format!("{} logged, ", thousands(logged)),
+    };
     format!(
-        "{rows} · {features} · {} · {}",
+        "{rows} · {features} · {logs}{} · {}",
         scale_word(study.scaling.applied),
         name_of(&study.settings.metric)
     )
@@ -46,6 +52,7 @@ pub fn scale_reason(study: &Study) -> String {
         ScaleReason::WideByClusters { feature } => {
             format!("clusters, not units, make {} wide", quoted(feature))
         }
+        ScaleReason::LongTail { feature } => format!("{} has a long tail", quoted(feature)),
         ScaleReason::UnitsDiffer {
             wide,
             narrow,
@@ -73,24 +80,60 @@ fn scaling(study: &Study) -> String {
     )
 }
 
-fn doubt_phrases(study: &Study) -> Vec<String> {
-    let names = |columns: &[usize]| {
-        list(
-            columns
-                .iter()
-                .map(|&at| quoted(&study.table.columns[at].name)),
-            3,
-        )
+fn logs(study: &Study) -> Option<String> {
+    let logged = study.logged();
+    if logged.is_empty() {
+        return None;
+    }
+    let reason = if study.settings.log.is_empty() {
+        "for a long tail"
+    } else {
+        "as you chose"
     };
+    Some(format!(
+        "on a log scale, {reason}: {}",
+        names(study, &logged)
+    ))
+}
+
+/// The flags that the defaults kept out of the features.
+fn flags(study: &Study) -> Option<String> {
+    let roles = &study.features.roles;
+    let mut flags: Vec<usize> = (0..roles.len())
+        .filter(|&at| roles[at].reason == Reason::Flag)
+        .collect();
+    flags.retain(|&at| {
+        !study
+            .settings
+            .ignore
+            .contains(&study.table.columns[at].name)
+    });
+    if flags.is_empty() || !study.settings.columns.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "taken as a category, since two values would split the rows by themselves: {}",
+        names(study, &flags)
+    ))
+}
+
+fn names(study: &Study, columns: &[usize]) -> String {
+    let names = columns
+        .iter()
+        .map(|&at| quoted(&study.table.columns[at].name));
+    list(names, MOST_NAMED)
+}
+
+fn doubt_phrases(study: &Study) -> Vec<String> {
     let phrase = |doubt: Doubt<'_>| match doubt {
         Doubt::Reading(note) => note.to_string(),
         Doubt::Spoiled(columns) => format!(
             "not used, for too many cells that are not numbers: {}; --columns overrules that",
-            names(&columns)
+            names(study, &columns)
         ),
         Doubt::LikeLabels(columns) => format!(
             "used as features, though they could be labels: {}; --ignore keeps them out",
-            names(&columns)
+            names(study, &columns)
         ),
     };
     analysis::doubts(study).into_iter().map(phrase).collect()
@@ -116,6 +159,8 @@ pub fn notes(study: &Study) -> Vec<String> {
     let mut notes: Vec<String> = plain_notes(study).collect();
     notes.extend(doubt_phrases(study));
     notes.extend(study.features.losses.iter().map(Loss::to_string));
+    notes.extend(flags(study));
+    notes.extend(logs(study));
     notes
 }
 
@@ -124,7 +169,9 @@ pub fn reading(study: &Study) -> Vec<String> {
     let mut phrases = vec![format!("read as {}", study.table.format)];
     phrases.extend(study.table.notes.iter().map(ToString::to_string));
     phrases.extend(study.features.losses.iter().map(Loss::to_string));
+    phrases.extend(flags(study));
     phrases.push(scaling(study));
+    phrases.extend(logs(study));
     phrases.iter().map(|phrase| sentence(phrase)).collect()
 }
 
@@ -140,8 +187,13 @@ pub fn preparation(study: &Study) -> String {
     if !unused.is_empty() {
         phrases.push(format!("not used: {}", list(unused, 4)));
     }
-    phrases.extend(study.features.losses.first().map(Loss::brief));
+    for (at, loss) in study.features.losses.iter().enumerate() {
+        if at == 0 || matches!(loss, Loss::Coded { .. }) {
+            phrases.push(loss.brief());
+        }
+    }
     phrases.push(scaling(study));
+    phrases.extend(logs(study));
     phrases.extend(plain_notes(study));
     let sentences: Vec<String> = phrases.iter().map(|phrase| sentence(phrase)).collect();
     sentences.join(" ")

@@ -5,6 +5,7 @@ use clap::ValueEnum;
 use super::App;
 use super::computation::{MIN_K, Recipe};
 use crate::analysis::Choice;
+use crate::prepare::{Reason, assign_roles};
 use crate::settings::{Missing, SWEEP_STEP, Scale, name_of};
 use crate::tui::layout::View;
 use crate::words::{count, quoted};
@@ -13,6 +14,22 @@ impl App {
     /// A copy of the present recipe, to edit and hand to `change`.
     fn recipe(&self) -> Recipe {
         self.computation.recipe.clone()
+    }
+
+    /// The same, for a change that would otherwise bring the flags back in as features.
+    fn recipe_without_flags(&self) -> Recipe {
+        let mut recipe = self.recipe();
+        let Some(table) = &self.table else {
+            return recipe;
+        };
+        let settings = &mut recipe.settings;
+        let roles = assign_roles(table, settings).unwrap_or_default();
+        for (column, assignment) in table.columns.iter().zip(roles) {
+            if assignment.reason == Reason::Flag && !settings.ignore.contains(&column.name) {
+                settings.ignore.push(column.name.clone());
+            }
+        }
+        recipe
     }
 
     fn change(&mut self, recipe: Recipe, message: impl Into<String>) {
@@ -30,15 +47,20 @@ impl App {
     }
 
     pub(super) fn next_metric(&mut self) {
-        let mut recipe = self.recipe();
+        let mut recipe = self.recipe_without_flags();
         let metric = next_variant(recipe.settings.metric);
         recipe.settings.metric = metric;
         self.change(recipe, format!("Metric: {}.", name_of(&metric)));
     }
 
     pub(super) fn next_scale(&mut self) {
-        let mut recipe = self.recipe();
+        let mut recipe = self.recipe_without_flags();
         let applied = match recipe.scaling.take() {
+            Some(scaling) if !scaling.long_tailed.is_empty() => {
+                recipe.settings.scale = scaling.applied;
+                let scale = name_of(&scaling.applied);
+                return self.change(recipe, format!("Scaling: {scale}, without logs."));
+            }
             Some(scaling) => scaling.applied,
             None => recipe.settings.scale,
         };
@@ -52,7 +74,15 @@ impl App {
 
     pub(super) fn next_missing(&mut self) {
         let mut recipe = self.recipe();
-        recipe.settings.missing = next_variant(recipe.settings.missing);
+        let applied = match (recipe.settings.missing, &self.computation.study) {
+            (Missing::Auto, Some(study)) => study.applied_missing(),
+            (Missing::Auto, None) => Missing::Drop,
+            (chosen, _) => chosen,
+        };
+        recipe.settings.missing = match next_variant(applied) {
+            Missing::Auto => next_variant(Missing::Auto),
+            next => next,
+        };
         let fate = match recipe.settings.missing {
             Missing::Nearest => "are filled from the nearest rows",
             Missing::Auto | Missing::Drop => "leave their rows out",
@@ -100,6 +130,15 @@ impl App {
             .collect();
         recipe.settings.columns = names;
         recipe.settings.ignore.clear();
+        // Only a feature can be logged.
+        if let Ok(logged) = table.find_columns("--log", &recipe.settings.log)
+            && logged.contains(&at)
+        {
+            let others = logged.into_iter().filter(|&other| other != at);
+            recipe.settings.log = others
+                .map(|other| table.columns[other].name.clone())
+                .collect();
+        }
         recipe.scaling = None;
         self.change(recipe, format!("{name} is switched {state}."));
     }
@@ -139,7 +178,7 @@ impl App {
 
     /// Runs the method beside given labels, or stops running it.
     pub(super) fn toggle_method(&mut self) {
-        let mut recipe = self.recipe();
+        let mut recipe = self.recipe_without_flags();
         if recipe.settings.labels.is_empty() {
             self.say(
                 "There are no given labels. In the columns view, Enter scores a column as one.",

@@ -1,0 +1,149 @@
+//! Fills a gap with the value of a similar row.
+//!
+//! A median or a mean would pile the filled rows up in one place, where they pass for a cluster.
+//! A real value, from one of the nearest few rows, keeps the column's spread.
+
+use ndarray::ArrayView2;
+use rand::seq::index;
+
+use crate::random::{SPREADER, Stream};
+
+/// Enough to have a few in any cluster of some size.
+const FEWEST_DONORS: usize = 256;
+/// More would swell a saved model, and hardly bring the nearest any nearer.
+const MOST_DONORS: usize = 2048;
+/// Between those limits, as many donors as keep the work to so many differences: about a second.
+const DIFFERENCES: usize = 2_000_000_000;
+/// Taking turns among this many keeps similar rows from all getting one value.
+const MOST_CANDIDATES: usize = 5;
+/// In a small table the fifth nearest row may well be in another cluster.
+const DONORS_PER_CANDIDATE: usize = 20;
+
+/// A sample of the rows, which may have gaps of their own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Donors {
+    features: Vec<Offer>,
+    /// Where each donor's distance starts: one for each gap, since what is unknown may differ.
+    handicaps: Vec<f32>,
+}
+
+/// What the donors have of one feature.
+#[derive(Clone, Debug, PartialEq)]
+struct Offer {
+    values: Vec<f64>,
+    mean: f64,
+    /// The mean absolute deviation, which a long tail stretches less than it does the SD.
+    width: f64,
+    /// The values in widths from the mean, and 0 for a gap.
+    standard: Vec<f32>,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    distance: f32,
+    value: f64,
+}
+
+impl Donors {
+    /// `gappy_rows` is how many rows are to be filled.
+    pub fn draw(matrix: ArrayView2<'_, f64>, gappy_rows: usize, seed: u64) -> Self {
+        let affordable = DIFFERENCES / (gappy_rows * matrix.ncols()).max(1);
+        let wanted = affordable.clamp(FEWEST_DONORS, MOST_DONORS);
+        let mut generator = Stream::Donors.generator(seed);
+        let rows = index::sample(&mut generator, matrix.nrows(), wanted.min(matrix.nrows()));
+
+        let mut features = Vec::new();
+        for column in matrix.columns() {
+            features.push(Offer::of(rows.iter().map(|row| column[row]).collect()));
+        }
+        let gaps_in = |row| matrix.row(row).iter().filter(|it| it.is_nan()).count() as f32;
+        Self {
+            features,
+            handicaps: rows.iter().map(gaps_in).collect(),
+        }
+    }
+
+    /// A gap stays if no donor has its feature.
+    pub fn fill(&self, row: &mut [f64]) {
+        if !row.iter().any(|value| value.is_nan()) {
+            return;
+        }
+        let distances = self.distances(row);
+        let candidates = (distances.len() / DONORS_PER_CANDIDATE).clamp(1, MOST_CANDIDATES);
+        let rank = fingerprint(row) % candidates;
+        for (value, offer) in row.iter_mut().zip(&self.features) {
+            if value.is_nan() {
+                *value = offer.nearest(&distances, rank);
+            }
+        }
+    }
+
+    /// Squared, over the features that the row has.
+    fn distances(&self, row: &[f64]) -> Vec<f32> {
+        let mut distances = self.handicaps.clone();
+        for (&value, offer) in row.iter().zip(&self.features) {
+            if value.is_nan() {
+                continue;
+            }
+            let own = offer.standardise(value);
+            for (distance, other) in distances.iter_mut().zip(&offer.standard) {
+                *distance += (own - other) * (own - other);
+            }
+        }
+        distances
+    }
+}
+
+impl Offer {
+    fn of(values: Vec<f64>) -> Self {
+        let present = || values.iter().filter(|value| !value.is_nan());
+        let count = present().count().max(1) as f64;
+        let mean = present().sum::<f64>() / count;
+        let width = present().map(|value| (value - mean).abs()).sum::<f64>() / count;
+        let mut offer = Self {
+            values,
+            mean,
+            width,
+            standard: Vec::new(),
+        };
+        let values = offer.values.iter();
+        offer.standard = values.map(|&value| offer.standardise(value)).collect();
+        offer
+    }
+
+    fn standardise(&self, value: f64) -> f32 {
+        if value.is_nan() || self.width == 0.0 {
+            return 0.0;
+        }
+        ((value - self.mean) / self.width) as f32
+    }
+
+    /// The value of the donor that has one and is `rank` places behind the nearest.
+    fn nearest(&self, distances: &[f32], rank: usize) -> f64 {
+        let mut best: Vec<Candidate> = Vec::with_capacity(MOST_CANDIDATES + 1);
+        let mut bar = f32::INFINITY;
+        for (&distance, &value) in distances.iter().zip(&self.values) {
+            if distance >= bar || value.is_nan() {
+                continue;
+            }
+            let place = best.partition_point(|other| other.distance <= distance);
+            best.insert(place, Candidate { distance, value });
+            if best.len() > rank {
+                best.truncate(rank + 1);
+                bar = best[rank].distance;
+            }
+        }
+        best.last().map_or(f64::NAN, |candidate| candidate.value)
+    }
+}
+
+/// As good as random, but the same for a row wherever and whenever it comes.
+fn fingerprint(row: &[f64]) -> usize {
+    let mut hash = 0_u64;
+    for value in row.iter().filter(|value| !value.is_nan()) {
+        hash = (hash ^ value.to_bits())
+            .rotate_left(32)
+            .wrapping_mul(SPREADER);
+    }
+    (hash >> 32) as usize
+}
