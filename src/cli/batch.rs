@@ -35,13 +35,13 @@ pub fn report(flags: &Flags) -> Result<()> {
         }
     }
     if format == Format::Csv {
-        for omission in csv_omissions(&outcome.study, outcome.best()) {
+        for omission in csv_omissions(&outcome.study, outcome.answer()) {
             complain(&format!("silhouette: {omission}"));
         }
     }
     let report = Report {
         outcome: &outcome,
-        chosen: outcome.best(),
+        chosen: outcome.answer(),
         ascii,
     };
     let written = match destination {
@@ -71,10 +71,15 @@ fn analyse(flags: &Flags, input: &Input, format: Format, progress: &Progress) ->
     settings.exclude = input.exclude.rows(table.rows());
     let study = Arc::new(Study::new(table, settings, None, progress)?);
     let exact_up_to = if flags.exact { usize::MAX } else { EXACT_UP_TO };
+    let wants_evidence = study.wants_evidence();
     let mut sweep = Sweep::new(study, exact_up_to, progress);
     sweep.run()?;
     if format == Format::Csv {
         sweep.finish_answer()?;
+    }
+    if wants_evidence {
+        let answer = sweep.outcome().answer().choice;
+        sweep.add_evidence(answer)?;
     }
     Ok(sweep.outcome())
 }

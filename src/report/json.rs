@@ -49,6 +49,9 @@ struct InputJson<'a> {
     metric: String,
     scale: String,
     scale_reason: String,
+    logged: Vec<&'a str>,
+    missing: String,
+    rows_filled: usize,
     seed: u64,
     columns: Vec<ColumnJson<'a>>,
 }
@@ -66,6 +69,13 @@ impl<'a> InputJson<'a> {
             metric: name_of(&study.settings.metric),
             scale: name_of(&study.scaling.applied),
             scale_reason: facts::scale_reason(study),
+            logged: study
+                .logged()
+                .iter()
+                .map(|&at| table.columns[at].name.as_str())
+                .collect(),
+            missing: name_of(&study.applied_missing()),
+            rows_filled: study.rows_filled(),
             seed: study.settings.seed,
             columns: (0..table.columns.len())
                 .map(|at| ColumnJson::new(study, at))
@@ -105,10 +115,12 @@ impl<'a> ColumnJson<'a> {
 #[derive(Serialize)]
 struct ClusteringJson<'a> {
     name: &'a str,
+    method: Option<String>,
     k: usize,
     silhouette: f64,
     margin: f64,
     exact: bool,
+    baseline: Option<f64>,
     rows: usize,
     rows_scored: usize,
     mean_of_clusters: f64,
@@ -131,10 +143,12 @@ impl<'a> ClusteringJson<'a> {
             .collect();
         Self {
             name: &clustering.name,
+            method: clustering.method().map(|method| name_of(&method)),
             k: clustering.k(),
             silhouette: scores.mean,
             margin: scores.margin,
             exact: scores.is_exact(),
+            baseline: clustering.baseline(),
             rows: partition.covered(),
             rows_scored: scores.sampled_rows().unwrap_or(partition.covered()),
             mean_of_clusters: scores.mean_of_clusters(),
@@ -153,6 +167,7 @@ struct ClusterJson<'a> {
     silhouette: f64,
     margin: f64,
     weak: bool,
+    stability: Option<f64>,
     negative_share: f64,
     leans_toward: &'a str,
     center: Vec<f64>,
@@ -167,6 +182,7 @@ impl<'a> ClusterJson<'a> {
             silhouette: score.mean,
             margin: score.margin,
             weak: score.weak,
+            stability: clustering.stability().map(|all| all[cluster]),
             negative_share: score.negative_share,
             leans_toward: &clustering.cluster_names[score.leans_toward.0],
             center,
@@ -204,6 +220,9 @@ impl<'a> ComparisonJson<'a> {
 
 #[derive(Serialize)]
 struct VerdictJson<'a> {
+    answer: &'a str,
+    answer_k: usize,
+    groups: Option<usize>,
     best: &'a str,
     best_k: usize,
     structure: Option<bool>,
@@ -225,6 +244,9 @@ impl<'a> VerdictJson<'a> {
             text: facts::finding(outcome, finding),
         });
         Self {
+            answer: &outcome.answer().name,
+            answer_k: outcome.answer().k(),
+            groups: verdict.groups,
             best: &outcome.best().name,
             best_k: outcome.best().k(),
             structure: verdict.structure,

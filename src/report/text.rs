@@ -59,6 +59,12 @@ fn titled(title: String, grid: &Grid) -> Section {
 
 fn by_k(outcome: &Outcome) -> Section {
     let mut lines = facts::by_k(outcome).lines();
+    if outcome.best() != outcome.answer() {
+        lines.push(format!("{} mean s.", facts::legend(outcome).join(", ")));
+    }
+    if facts::has_baseline(outcome) {
+        lines.push("The baseline is what unclustered data like this table would score.".to_owned());
+    }
     let samples = outcome
         .clusterings
         .iter()
@@ -79,10 +85,17 @@ fn clusters(study: &Study, clustering: &Clustering) -> Section {
         title += &format!(", the first {MOST_LISTED}");
     }
     let profiles = profiles(study, clustering);
-    titled(
-        title,
-        &facts::clusters(study, clustering, &profiles, &listed),
-    )
+    let stability = clustering.stability();
+    let grid = facts::clusters(study, clustering, &profiles, stability, &listed);
+    let mut lines = titled(title, &grid);
+    if stability.is_some() {
+        lines.push(format!(
+            "Stability is how well a cluster returns in resampled rows: under {} it dissolves, over {} it is solid.",
+            facts::DISSOLVES,
+            facts::SOLID
+        ));
+    }
+    lines
 }
 
 fn comparison(clustering: &Clustering) -> Option<Section> {

@@ -31,6 +31,17 @@ impl Grid {
         }
     }
 
+    /// Takes out the column under this heading.
+    pub fn remove(&mut self, heading: &str) {
+        let Some(at) = self.columns.iter().position(|column| column.0 == heading) else {
+            return;
+        };
+        self.columns.remove(at);
+        for row in &mut self.rows {
+            row.remove(at);
+        }
+    }
+
     /// The headings and then each row, lined up.
     pub fn lines(&self) -> Vec<String> {
         let headings: Vec<String> = self.columns.iter().map(|column| column.0.clone()).collect();

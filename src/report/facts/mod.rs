@@ -2,6 +2,7 @@
 
 mod change;
 mod grid;
+mod marks;
 mod progress;
 mod reading;
 mod tables;
@@ -9,10 +10,11 @@ mod verdict;
 
 pub use change::change;
 pub use grid::Grid;
+pub use marks::{DISSOLVES, SOLID, has_baseline, legend, looks_weak, mark};
 pub use progress::progress_bar;
 pub use reading::{doubts, notes, overview, preparation, reading, scale_reason};
 pub use tables::{
     COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, clusters, column_cells, cross_table,
     has_telling_text, make_up, score_cells,
 };
-pub use verdict::{caveats, finding, findings, headline, verdict};
+pub use verdict::{caveats, finding, headline, verdict};

@@ -1,10 +1,12 @@
 //! The small tables: by k, by cluster, by row and by column.
 
 use super::grid::Grid;
+use super::marks;
 use crate::analysis::{Clustering, Outcome, Profile, Study};
 use crate::partition::Comparison;
 use crate::prepare::Role;
 use crate::score::RowScore;
+use crate::settings::Method;
 use crate::words::{clip, list, measure, percent, thousands};
 
 /// With more features than this, no few of them describe a cluster.
@@ -15,30 +17,33 @@ const NOTABLE_SDS: f64 = 0.3;
 const LARGEST_WHOLE: f64 = 1e9;
 
 pub fn by_k(outcome: &Outcome) -> Grid {
-    let has_given = outcome
-        .clusterings
-        .iter()
-        .any(|clustering| clustering.is_given());
-    // The source is worth a column only when it varies.
-    let first = usize::from(!has_given);
     let headings = [
         "<from",
         "k",
         "mean s",
         "",
+        "baseline",
         "by cluster",
         "negative",
         "smallest",
         "inertia",
     ];
-    let rows = outcome
-        .clusterings
+    let clusterings = &outcome.clusterings;
+    let rows = clusterings.iter().map(|it| k_cells(outcome, it));
+    let mut grid = Grid::new(headings, rows);
+    if clusterings
         .iter()
-        .map(|clustering| k_cells(outcome, clustering)[first..].to_vec());
-    Grid::new(&headings[first..], rows)
+        .all(|it| it.method() == Some(Method::KMeans))
+    {
+        grid.remove("from");
+    }
+    if !marks::has_baseline(outcome) {
+        grid.remove("baseline");
+    }
+    grid
 }
 
-fn k_cells(outcome: &Outcome, clustering: &Clustering) -> [String; 8] {
+fn k_cells(outcome: &Outcome, clustering: &Clustering) -> Vec<String> {
     let scores = &clustering.scores;
     let mark = scores.mark();
     let source = clustering
@@ -51,16 +56,14 @@ fn k_cells(outcome: &Outcome, clustering: &Clustering) -> [String; 8] {
         .copied()
         .min()
         .unwrap_or(0);
-    [
+    vec![
         source.to_owned(),
         clustering.k().to_string(),
         scores.describe(),
-        if clustering == outcome.best() {
-            "★"
-        } else {
-            ""
-        }
-        .to_owned(),
+        marks::mark(outcome, clustering.choice).to_owned(),
+        clustering
+            .baseline()
+            .map_or(String::new(), |baseline| format!("≈{baseline:.2}")),
         format!("{mark}{:.3}", scores.mean_of_clusters()),
         format!("{mark}{}", percent(scores.negative_share)),
         thousands(smallest),
@@ -81,11 +84,12 @@ pub fn has_telling_text(study: &Study) -> bool {
     has_text && features.columns.len() > MANY_FEATURES
 }
 
-/// One row for each of `clusters`. `profiles` is empty until they are known.
+/// One row for each of `clusters`. `profiles` is empty, and `stability` absent, until they are known.
 pub fn clusters(
     study: &Study,
     clustering: &Clustering,
     profiles: &[Profile],
+    stability: Option<&[f64]>,
     clusters: &[usize],
 ) -> Grid {
     let partition = clustering.partition();
@@ -98,7 +102,13 @@ pub fn clusters(
             thousands(size),
             percent(size as f64 / partition.covered() as f64),
             score.describe(),
-            if score.weak { "weak" } else { "" }.to_owned(),
+            if marks::looks_weak(clustering, cluster) {
+                "weak"
+            } else {
+                ""
+            }
+            .to_owned(),
+            stability.map_or(String::new(), |all| marks::stability(all[cluster])),
             clustering.cluster_names[score.leans_toward.0].clone(),
             profiles
                 .get(cluster)
@@ -111,10 +121,21 @@ pub fn clusters(
     } else {
         "<set apart by"
     };
-    Grid::new(
-        ["cluster", "rows", "share", "mean s", "", "leans to", last],
-        rows.into_iter(),
-    )
+    let headings = [
+        "cluster",
+        "rows",
+        "share",
+        "mean s",
+        "",
+        "<stability",
+        "leans to",
+        last,
+    ];
+    let mut grid = Grid::new(headings, rows.into_iter());
+    if stability.is_none() {
+        grid.remove("stability");
+    }
+    grid
 }
 
 /// A cluster in a few words.

@@ -28,7 +28,7 @@ pub const HALF_TEXT_HEIGHT: f64 = 4.0;
 pub const SMALL_FONT: u32 = 11;
 
 /// About as many characters as fit across the figure.
-const LONGEST_LABEL: usize = 150;
+pub const LONGEST_LABEL: usize = 150;
 /// A viewer shows the title as a tooltip, which has more room.
 const LONGEST_TITLE: usize = 200;
 

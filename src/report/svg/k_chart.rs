@@ -1,4 +1,5 @@
-//! The chart of mean silhouette by k. Found clusterings are joined by a line, and given ones are hollow and named.
+//! The chart of mean silhouette by k. Each method's clusterings are joined by a line, over a dashed one for its baseline.
+//! Given labels and the natural groups are hollow and named.
 
 use ::svg::Node;
 use ::svg::node::element::{Circle, Group, Polyline};
@@ -7,7 +8,8 @@ use super::draw::{
     Anchor, BOTTOM, COLORS, FAINT, HALF_TEXT_HEIGHT, INK, LABEL_GAP, SMALL_FONT, TICK_LENGTH, TOP,
     axis_title, heading, horizontal, label, points, round, tick_label, vertical,
 };
-use crate::analysis::Clustering;
+use crate::analysis::{Clustering, Outcome};
+use crate::settings::Method;
 use crate::words::clip;
 
 /// The scores' labels, the plot and a margin, from left to right.
@@ -25,35 +27,41 @@ const TICK_SPACING: f64 = 22.0;
 const LONGEST_NAME: usize = 12;
 /// From a dot up to its name.
 const NAME_RISE: f64 = 9.0;
+/// From a dot down to the word that marks it.
+const MARK_DROP: f64 = 18.0;
+const KEY_LINE_HEIGHT: f64 = 14.0;
 
 const COLOR: &str = COLORS[0];
+const BASELINE_COLOR: &str = "#777777";
 const RADIUS: u32 = 3;
 const CHOSEN_COLOR: &str = "#d55e00";
 const CHOSEN_RADIUS: u32 = 5;
 
-pub fn draw(clusterings: &[Clustering], chosen: &Clustering, panel_left: f64) -> Group {
+pub fn draw(outcome: &Outcome, chosen: &Clustering, panel_left: f64) -> Group {
+    let clusterings = &outcome.clusterings;
     let axes = Axes::new(clusterings, panel_left);
     let others = clusterings.iter().filter(|other| *other != chosen);
 
     let mut chart = Group::new().add(heading(panel_left, "Mean silhouette by k"));
     add_grid(&mut chart, &axes);
-    chart.append(curve(clusterings, &axes));
+    add_curves(&mut chart, clusterings, &axes);
     // The chosen one has first claim to a tick, and is drawn last so that nothing covers it.
     let ks = std::iter::once(chosen)
         .chain(others.clone())
         .map(|clustering| clustering.k());
     add_ticks(&mut chart, ks, &axes);
     for other in others {
-        add_dot(&mut chart, other, COLOR, RADIUS, &axes);
+        add_dot(&mut chart, other, color_of(other), RADIUS, &axes);
     }
     add_dot(&mut chart, chosen, CHOSEN_COLOR, CHOSEN_RADIUS, &axes);
+    add_marks(&mut chart, outcome, &axes);
     chart
         .add(vertical(axes.left, TOP, BOTTOM, INK))
         .add(horizontal(BOTTOM, axes.left, axes.right, INK))
         .add(axis_title(axes.left, axes.right, "Number of clusters k"))
 }
 
-/// Every k across, and upwards whole ticks that take in 0 and every mean.
+/// Every k across, and upwards whole ticks that take in 0 and every mean and baseline.
 struct Axes {
     left: f64,
     right: f64,
@@ -67,6 +75,7 @@ impl Axes {
     fn new(clusterings: &[Clustering], panel_left: f64) -> Self {
         let ks = clusterings.iter().map(|clustering| clustering.k());
         let means = clusterings.iter().map(|clustering| clustering.scores.mean);
+        let means = means.chain(clusterings.iter().filter_map(Clustering::baseline));
         let lowest = means.clone().fold(0.0, f64::min);
         let highest = means.fold(0.0, f64::max);
         let tick_above = (highest * TICKS_PER_UNIT).floor() + 1.0;
@@ -114,16 +123,75 @@ fn add_grid(chart: &mut Group, axes: &Axes) {
     }
 }
 
-fn curve(clusterings: &[Clustering], axes: &Axes) -> Polyline {
-    let places = clusterings
+/// Whether it is one of a kind, and not a point on some method's curve.
+fn stands_alone(clustering: &Clustering) -> bool {
+    clustering
+        .method()
+        .is_none_or(|method| method == Method::Groups)
+}
+
+fn color_of(clustering: &Clustering) -> &'static str {
+    match clustering.method() {
+        Some(method) if method > Method::KMeans => {
+            COLORS[(method as usize - Method::KMeans as usize) % COLORS.len()]
+        }
+        _ => COLOR,
+    }
+}
+
+/// Each method's curve and baseline, with a key in the lower corner.
+fn add_curves(chart: &mut Group, clusterings: &[Clustering], axes: &Axes) {
+    let mut key = Vec::new();
+    let mut has_baseline = false;
+    for run in clusterings.chunk_by(|one, next| one.method() == next.method()) {
+        let Some(method) = run[0].method().filter(|_| !stands_alone(&run[0])) else {
+            continue;
+        };
+        let color = color_of(&run[0]);
+        chart.append(curve(run, |it| Some(it.scores.mean), axes).set("stroke", color));
+        key.push((format!("— {}", method.title()), color));
+        if run.iter().any(|it| it.baseline().is_some()) {
+            has_baseline = true;
+            let baseline = curve(run, Clustering::baseline, axes);
+            chart.append(
+                baseline
+                    .set("stroke", color)
+                    .set("stroke-opacity", 0.6)
+                    .set("stroke-dasharray", "4 3"),
+            );
+        }
+    }
+    if has_baseline {
+        key.push(("- - baseline: unclustered data".to_owned(), BASELINE_COLOR));
+    }
+    for (at, (text, color)) in key.iter().rev().enumerate() {
+        let y = BOTTOM - LABEL_GAP - KEY_LINE_HEIGHT * at as f64;
+        let entry = label(axes.right, y, Anchor::End, text);
+        chart.append(entry.set("font-size", SMALL_FONT).set("fill", *color));
+    }
+}
+
+fn curve(run: &[Clustering], score: impl Fn(&Clustering) -> Option<f64>, axes: &Axes) -> Polyline {
+    let places = run
         .iter()
-        .filter(|clustering| !clustering.is_given())
-        .map(|found| (axes.x(found.k()), axes.y(found.scores.mean)));
+        .filter_map(|found| Some((axes.x(found.k()), axes.y(score(found)?))));
     Polyline::new()
         .set("points", points(places))
         .set("fill", "none")
-        .set("stroke", COLOR)
         .set("stroke-width", 1.5)
+}
+
+/// A word under the answer's dot, and under the best's if that is another.
+fn add_marks(chart: &mut Group, outcome: &Outcome, axes: &Axes) {
+    let mut marks = vec![(outcome.answer(), "answer")];
+    if outcome.best() != outcome.answer() {
+        marks.push((outcome.best(), "best"));
+    }
+    for (clustering, word) in marks {
+        let y = axes.y(clustering.scores.mean) + MARK_DROP;
+        let mark = label(axes.x(clustering.k()), y, Anchor::Middle, word);
+        chart.append(mark.set("font-size", SMALL_FONT).set("font-weight", "bold"));
+    }
 }
 
 /// A tick for each k that is clear of those before it.
@@ -153,7 +221,7 @@ fn add_dot(chart: &mut Group, clustering: &Clustering, color: &str, radius: u32,
         .set("cy", round(y))
         .set("r", radius)
         .set("stroke", color);
-    if clustering.is_given() {
+    if stands_alone(clustering) {
         let name = clip(&clustering.name, LONGEST_NAME);
         chart.append(dot.set("fill", "white"));
         chart.append(label(x, y - NAME_RISE, Anchor::Middle, &name).set("font-size", SMALL_FONT));

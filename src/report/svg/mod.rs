@@ -10,11 +10,11 @@ use ::svg::Document;
 
 use super::facts;
 use crate::analysis::{Clustering, Outcome};
-use crate::words::clip;
-use draw::{Anchor, MARGIN, PANEL_HEIGHT, label};
+use crate::words::{clip, visible};
+use draw::{Anchor, LONGEST_LABEL, MARGIN, PANEL_HEIGHT, label};
 
 /// More would make the caption outweigh the figure.
-const MOST_FINDINGS: usize = 6;
+const MOST_CAVEATS: usize = 6;
 /// Leaves room on the line for the rest of the overview.
 const LONGEST_TABLE_NAME: usize = 60;
 const CAPTION_LINE_HEIGHT: f64 = 17.0;
@@ -28,11 +28,7 @@ pub fn render(outcome: &Outcome, chosen: &Clustering) -> Document {
     let height = PANEL_HEIGHT + CAPTION_LINE_HEIGHT * caption.len() as f64;
     let mut figure = draw::sheet(width, height, &facts::headline(outcome))
         .add(silhouette_plot::draw(chosen, 0.0))
-        .add(k_chart::draw(
-            &outcome.clusterings,
-            chosen,
-            silhouette_plot::WIDTH,
-        ));
+        .add(k_chart::draw(outcome, chosen, silhouette_plot::WIDTH));
     for (at, line) in caption.iter().enumerate() {
         let y = PANEL_HEIGHT + CAPTION_DROP + CAPTION_LINE_HEIGHT * at as f64;
         figure = figure.add(label(MARGIN, y, Anchor::Start, line).set("fill", CAPTION_COLOR));
@@ -43,8 +39,17 @@ pub fn render(outcome: &Outcome, chosen: &Clustering) -> Document {
 fn caption(outcome: &Outcome) -> Vec<String> {
     let name = clip(&outcome.study.table.name, LONGEST_TABLE_NAME);
     let overview = format!("{name} · {}", facts::overview(&outcome.study));
-    let mut lines = vec![overview, facts::headline(outcome)];
-    lines.extend(facts::findings(outcome).into_iter().take(MOST_FINDINGS));
+    let mut sentences = vec![facts::headline(outcome)];
+    sentences.extend(facts::caveats(outcome).into_iter().take(MOST_CAVEATS));
+    let mut lines = vec![overview];
+    for sentence in sentences {
+        let sentence = visible(&sentence);
+        lines.extend(
+            textwrap::wrap(&sentence, LONGEST_LABEL)
+                .into_iter()
+                .map(String::from),
+        );
+    }
     lines
 }
 

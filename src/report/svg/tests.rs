@@ -134,7 +134,7 @@ fn the_plot_has_a_bar_for_each_row_and_a_line_at_the_mean() {
 #[test]
 fn the_chart_has_a_dot_at_each_k_and_mean() {
     let outcome = penguins();
-    let panel = k_chart::draw(&outcome.clusterings, outcome.best(), 0.0);
+    let panel = k_chart::draw(&outcome, outcome.best(), 0.0);
     let picture = Picture::of(panel, k_chart::WIDTH);
     let zero = picture.label("0.0").number("y") - draw::HALF_TEXT_HEIGHT;
     let tenth = picture.label("0.1").number("y") - draw::HALF_TEXT_HEIGHT;

@@ -1,0 +1,54 @@
+//! The signs and single words that single out a clustering or a cluster.
+
+use crate::analysis::{Choice, Clustering, Outcome};
+use crate::settings::Method;
+
+pub const ANSWER_MARK: &str = "★";
+pub const BEST_MARK: &str = "+";
+
+/// A cluster with a higher mean is well placed, however much better the others are.
+const WELL_PLACED: f64 = 0.5;
+/// Hennig's limits for the mean Jaccard overlap under resampling.
+pub const DISSOLVES: f64 = 0.6;
+pub const SOLID: f64 = 0.85;
+
+/// The best has a mark of its own only where it is not the answer.
+pub fn mark(outcome: &Outcome, choice: Choice) -> &'static str {
+    if choice == outcome.answer().choice {
+        ANSWER_MARK
+    } else if choice == outcome.best().choice {
+        BEST_MARK
+    } else {
+        ""
+    }
+}
+
+/// What the marks in use mean, a phrase each.
+pub fn legend(outcome: &Outcome) -> Vec<String> {
+    let mut phrases = vec![format!("{ANSWER_MARK} answer")];
+    if outcome.best() != outcome.answer() {
+        phrases.push(format!("{BEST_MARK} best"));
+    }
+    phrases
+}
+
+pub fn has_baseline(outcome: &Outcome) -> bool {
+    outcome.clusterings.iter().any(|it| it.baseline().is_some())
+}
+
+/// Whether to call a cluster weak. A natural group that is not round scores low without being so.
+pub fn looks_weak(clustering: &Clustering, cluster: usize) -> bool {
+    let score = &clustering.scores.clusters[cluster];
+    score.weak && score.mean <= WELL_PLACED && clustering.method() != Some(Method::Groups)
+}
+
+/// `0.97 solid`, `0.72` or `0.41 dissolves`.
+pub fn stability(overlap: f64) -> String {
+    if overlap < DISSOLVES {
+        format!("{overlap:.2} dissolves")
+    } else if overlap > SOLID {
+        format!("{overlap:.2} solid")
+    } else {
+        format!("{overlap:.2}")
+    }
+}
