@@ -22,7 +22,7 @@ fn lines(app: &App) -> Vec<String> {
     let Some(outcome) = app.outcome() else {
         return Vec::new();
     };
-    let chosen = app.clustering().unwrap_or(outcome.best());
+    let chosen = app.clustering().unwrap_or(outcome.answer());
     let condition = match app.input.source {
         Source::Stdin => ", given the same input",
         _ => "",

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use super::event::{Event, News};
 use super::query::Query;
-use crate::analysis::{Clustering, Outcome, ScaleReason, Scaling, Study, Sweep};
+use crate::analysis::{Choice, Clustering, Outcome, ScaleReason, Scaling, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::{Destination, Format, Report};
-use crate::settings::{Input, Settings};
+use crate::settings::{Input, Method, Settings};
 use crate::table::Table;
 
 /// With more rows, the exact pass takes long enough for an estimate to be worth showing first.
@@ -53,7 +53,7 @@ pub struct AnalysisJob {
     pub study: Option<Arc<Study>>,
     pub clusterings: Vec<Clustering>,
     /// Values of k beyond the settings', the most urgent first.
-    pub extra: Vec<usize>,
+    pub extra: Vec<(Method, usize)>,
 }
 
 pub struct ExportJob {
@@ -143,11 +143,16 @@ impl AnalysisJob {
         let is_resumed = !self.clusterings.is_empty();
         let is_slow = study.cells() > MANY_CELLS;
         let ks = study.settings.first_ks();
+        let first_method = study.settings.method();
         let watcher = |outcome| send(News::Improved(outcome));
         let mut sweep =
             Sweep::new(study, EXACT_AT_ONCE, progress).watched(self.clusterings, &watcher);
         if is_resumed {
-            sweep.preview(first_alone(&self.extra))?;
+            if let Some(&(method, k)) = self.extra.first()
+                && method == first_method
+            {
+                sweep.preview(&[k])?;
+            }
         } else if is_slow {
             // One plot to look at while the others are found.
             sweep.preview(first_alone(&ks))?;
@@ -158,15 +163,34 @@ impl AnalysisJob {
             }
         }
         sweep.run()?;
-        for batch in self.extra.chunks(KS_AT_ONCE) {
-            sweep.add(batch)?;
+        for run in self.extra.chunk_by(|one, next| one.0 == next.0) {
+            for batch in run.chunks(KS_AT_ONCE) {
+                let ks: Vec<usize> = batch.iter().map(|&(_, k)| k).collect();
+                sweep.add_for(batch[0].0, &ks)?;
+            }
         }
-        sweep.refine()
+        // Evidence follows every plot, but comes before the exact pass, which can take minutes and change the answer.
+        add_answers_evidence(&mut sweep)?;
+        sweep.refine()?;
+        add_answers_evidence(&mut sweep)
     }
+}
+
+fn add_answers_evidence(sweep: &mut Sweep<'_>) -> Result<()> {
+    let answer = sweep.outcome().answer().choice;
+    sweep.add_evidence(answer)
 }
 
 fn first_alone(ks: &[usize]) -> &[usize] {
     ks.get(..1).unwrap_or_default()
+}
+
+/// The same outcome with every baseline, and the stability of one clustering.
+fn with_evidence(outcome: &Outcome, choice: Choice, progress: &Progress) -> Result<Outcome> {
+    let mut sweep = Sweep::new(Arc::clone(&outcome.study), EXACT_AT_ONCE, progress)
+        .watched(outcome.clusterings.clone(), &|_| {});
+    sweep.add_evidence(choice)?;
+    Ok(sweep.outcome())
 }
 
 impl Target {
@@ -205,8 +229,13 @@ impl ExportJob {
                     .swap_remove(0),
             );
         }
+        let mut outcome = self.outcome.clone();
+        if self.target.format != Format::Csv {
+            outcome = with_evidence(&outcome, chosen.choice, progress)?;
+            chosen = outcome.find(chosen.choice).cloned().unwrap_or(chosen);
+        }
         let report = Report {
-            outcome: &self.outcome,
+            outcome: &outcome,
             chosen: &chosen,
             ascii: false,
         };

@@ -11,7 +11,7 @@ pub enum Action {
     StepK(isize),
     /// An arrow up (−1) or down (1), whose meaning depends on the focus.
     Vertical(isize),
-    Best,
+    Answer,
     Move(isize),
     /// By so many half pages.
     Page(isize),
@@ -82,7 +82,7 @@ pub const SECTIONS: [(&str, &[Binding]); 5] = {
         ("Choose k", &[
             bind("← →", "step k; past the end computes more", &[(Plain(Left), StepK(-1)), (Plain(Right), StepK(1))]),
             bind("↑ ↓", "in a chart step k, else the cursor", &[(Plain(Up), Vertical(-1)), (Plain(Down), Vertical(1))]),
-            bind("b", "go to the best k", &[(letter('b'), Best)]),
+            bind("b", "back to the answer", &[(letter('b'), Answer)]),
             bind("t", "the k chart as a table", &[(letter('t'), ChartTable)]),
             bind("v", "the verdict in full", &[(letter('v'), Verdict)]),
         ]),

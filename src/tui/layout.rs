@@ -13,6 +13,9 @@
 
 use ratatui::layout::{Margin, Rect, Size};
 
+use crate::analysis::Choice;
+use crate::settings::Method;
+
 /// The columns of the labels on a vertical axis.
 pub const AXIS_WIDTH: usize = 4;
 /// The columns that a labelling's bar would like, since a name goes under it.
@@ -109,11 +112,19 @@ impl Arrangement {
     }
 }
 
-/// How many clusterings of each kind the k chart has to show.
+/// Whether its bar in the k chart carries a name in place of a k.
+pub fn has_name(choice: Choice) -> bool {
+    matches!(choice, Choice::Given(_) | Choice::Found(Method::Groups, _))
+}
+
+/// What the screen has to make room for.
 #[derive(Clone, Copy)]
 pub struct Contents {
-    pub given: usize,
+    /// The bars of the k chart that carry a name, and those that carry a k.
+    pub named: usize,
     pub found: usize,
+    /// The lines of the headline and of what must follow it.
+    pub verdict_lines: usize,
 }
 
 pub struct Layout {
@@ -208,7 +219,7 @@ pub fn split_columns(area: Rect, reading_lines: usize, zoomed: bool) -> (Rect, R
 impl Layout {
     pub fn new(size: Size, arrangement: Arrangement, contents: Contents) -> Self {
         // A short screen gives up the verdict's lines first, and the keys last.
-        let verdict_lines = match size.height {
+        let usual_lines = match size.height {
             ..20 => 1,
             20..32 => 2,
             _ => 3,
@@ -217,6 +228,13 @@ impl Layout {
             ..10 => 1,
             _ => 2,
         };
+        // A long verdict gets more, for as long as the panes can still be stacked.
+        let spare_lines = size
+            .height
+            .saturating_sub(1 + STACKED_HEIGHT + footer_lines);
+        let verdict_lines = cells(contents.verdict_lines)
+            .min(spare_lines)
+            .max(usual_lines);
         let (title, rest) = cut_top(size.into(), 1);
         let (verdict, rest) = cut_top(rest, verdict_lines);
         let (body, rest) = cut_top(rest, rest.height.saturating_sub(footer_lines));
@@ -299,9 +317,9 @@ fn charts(arrangement: Arrangement, contents: Contents, area: Rect) -> Vec<(Pane
 }
 
 fn k_table_width(contents: Contents) -> u16 {
-    const FIGURES: u16 = 68;
+    const FIGURES: u16 = 74;
     const NAMES: u16 = 12;
-    if contents.given > 0 {
+    if contents.named > 0 {
         FIGURES + NAMES
     } else {
         FIGURES
@@ -311,11 +329,11 @@ fn k_table_width(contents: Contents) -> u16 {
 fn k_bars_width(contents: Contents, room: u16) -> u16 {
     /// From this width a bar can be broad enough to carry its value.
     const ROOMY: u16 = 110;
-    /// The title must fit.
-    const NARROWEST: u16 = 24;
+    /// The title and the legend must fit.
+    const NARROWEST: u16 = 32;
     const WIDEST: u16 = 200;
     let slot = if room >= ROOMY { 4 } else { 3 };
-    let bars = GIVEN_SLOT * contents.given + slot * contents.found;
+    let bars = GIVEN_SLOT * contents.named + slot * contents.found;
     let wanted = cells(AXIS_WIDTH + bars).saturating_add(BORDERS);
     wanted.clamp(NARROWEST, WIDEST).min(minor_share(room) + 1)
 }

@@ -7,6 +7,7 @@
 //! ```
 
 mod app;
+mod banner;
 mod event;
 mod farewell;
 mod hints;

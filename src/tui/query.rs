@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use ratatui::layout::Size;
 
-use crate::analysis::{self, Clustering, NamedPartition, Profile, Projection, Study};
+use crate::analysis::{self, Clustering, NamedPartition, Profile, Projection, Study, evidence};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::report::{command, facts};
 use crate::score::RowScore;
-use crate::settings::Input;
+use crate::settings::{Input, Method};
 use crate::table::Table;
 
 pub const BINS: usize = 10;
@@ -72,6 +72,7 @@ pub enum Query {
     Spot(ByAddress<Study>, ByAddress<NamedPartition>, Vec<u32>),
     Change(ByAddress<NamedPartition>, ByAddress<NamedPartition>),
     Profiles(ByAddress<Study>, Clustering),
+    Stability(ByAddress<Study>, Method, ByAddress<NamedPartition>),
     Projection(ByAddress<Study>),
     Raster(ByAddress<Projection>, Clustering, Size),
     Histograms(ByAddress<Table>),
@@ -99,6 +100,7 @@ pub enum Reply {
     Spot(Vec<RowScore>),
     Change(String),
     Profiles(Vec<Profile>),
+    Stability(Vec<f64>),
     Projection(Arc<Projection>),
     Raster(Vec<Patch>),
     Histograms(Vec<Histogram>),
@@ -154,6 +156,12 @@ impl Query {
             Self::Profiles(study, clustering) => {
                 Reply::Profiles(analysis::profiles(study, clustering))
             }
+            Self::Stability(study, method, clustering) => Reply::Stability(evidence::stability(
+                study,
+                *method,
+                clustering.partition(),
+                progress,
+            )?),
             Self::Projection(study) => {
                 Reply::Projection(Arc::new(Projection::new(study, progress)?))
             }

@@ -61,7 +61,7 @@ impl App {
             Action::StepK(step) => self.step_k(step),
             Action::Vertical(step) => self.move_vertically(step),
             Action::Move(step) => self.move_cursor(step),
-            Action::Best => self.follow_best(),
+            Action::Answer => self.follow_answer(),
             Action::Page(halves) => self.turn_page(halves),
             Action::Pan(step) => self.cursors.pan(step),
             Action::Sort => self.sort_by(self.sorting.sort.next(), Landing::Top),

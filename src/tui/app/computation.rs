@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{App, Effect};
 use crate::analysis::{Choice, Outcome, Scaling, Study};
 use crate::error::Error;
-use crate::settings::{MAX_K, Settings};
+use crate::settings::{MAX_K, Method, Settings};
 use crate::table::Table;
 use crate::tui::event::News;
 use crate::tui::job::{AnalysisJob, Job, Lane};
@@ -33,8 +33,8 @@ pub struct Computation {
     pub(super) is_paused: bool,
     /// Earlier recipes, for undo.
     pub(super) history: Vec<Recipe>,
-    /// Values of k that the user stepped to beyond the sweep.
-    pub(super) extra: BTreeSet<usize>,
+    /// The values of k that the user stepped to beyond the sweep, each with its method.
+    pub(super) extra: BTreeSet<(Method, usize)>,
     /// Results that carry another number are stale.
     number: u64,
 }
@@ -57,6 +57,17 @@ impl Computation {
         self.study.as_ref().map_or(MAX_K, |study| study.max_k)
     }
 
+    /// The methods that run at every k.
+    fn swept_methods(&self) -> Vec<Method> {
+        let settings = &self.recipe.settings;
+        if settings.methods.is_empty() {
+            return vec![settings.method()];
+        }
+        let mut methods = settings.methods.clone();
+        methods.retain(|&method| method != Method::Groups);
+        methods
+    }
+
     /// What the arrows step through, computed or on its way. Never empty.
     pub fn choices(&self) -> Vec<Choice> {
         let settings = &self.recipe.settings;
@@ -66,9 +77,13 @@ impl Computation {
             choices.retain(|&choice| !outcome.is_skipped(choice));
         }
         if settings.finds_clusters() {
-            for &k in settings.first_ks().iter().chain(&self.extra) {
+            let mut coming = self.extra.clone();
+            for method in self.swept_methods() {
+                coming.extend(settings.first_ks().into_iter().map(|k| (method, k)));
+            }
+            for (method, k) in coming {
                 if k <= self.max_k() {
-                    choices.insert(Choice::Found(settings.method(), k));
+                    choices.insert(Choice::Found(method, k));
                 }
             }
         }
@@ -85,7 +100,7 @@ impl Computation {
         if settings.finds_clusters() {
             extra.extend(&self.extra);
         }
-        extra.sort_by_key(|&k| Choice::Found(settings.method(), k) != urgent);
+        extra.sort_by_key(|&(method, k)| Choice::Found(method, k) != urgent);
         let done = self.outcome.as_ref().map(|it| it.clusterings.clone());
         AnalysisJob {
             number: self.number,
@@ -149,11 +164,12 @@ impl App {
         computation.extra.clear();
         // A k that the user stepped to beyond the sweep stays on screen.
         let choice = self.selection.choice;
-        if let Choice::Found(_, k) = choice
+        if let Choice::Found(method, k) = choice
+            && method != Method::Groups
             && self.selection.has_moved
             && !computation.choices().contains(&choice)
         {
-            computation.extra.insert(k);
+            computation.extra.insert((method, k));
         }
         self.selection.came_from = None;
         self.settle_choice();

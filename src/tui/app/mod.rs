@@ -14,9 +14,10 @@ use std::sync::Arc;
 
 use ratatui::layout::Size;
 
+use super::banner::Banner;
 use super::event::Event;
 use super::job::{Job, Lane};
-use super::layout::{Arrangement, Contents, Layout};
+use super::layout::{Arrangement, Contents, Layout, has_name};
 use super::page::{Page, PageText};
 use super::theme::Theme;
 use crate::analysis::{Choice, Clustering, Outcome, Study};
@@ -149,15 +150,21 @@ impl App {
 
     pub fn layout(&self) -> Layout {
         let choices = self.computation.choices();
-        let given = choices
-            .iter()
-            .filter(|it| matches!(it, Choice::Given(_)))
-            .count();
+        let named = choices.iter().filter(|&&it| has_name(it)).count();
         let contents = Contents {
-            given,
-            found: choices.len() - given,
+            named,
+            found: choices.len() - named,
+            verdict_lines: self
+                .banner()
+                .map_or(0, |it| it.least_height(self.size.width)),
         };
         Layout::new(self.size, self.arrangement, contents)
+    }
+
+    pub fn banner(&self) -> Option<Banner> {
+        let outcome = self.outcome()?;
+        let is_partial = self.computation.choices().len() > outcome.clusterings.len();
+        Some(Banner::new(outcome, is_partial))
     }
 
     pub fn page_text(&self, page: Page) -> PageText {

@@ -54,6 +54,18 @@ impl Replies {
             .any(|query| matches!(query, Query::Order(..)))
     }
 
+    pub fn is_resampling(&self) -> bool {
+        self.pending()
+            .any(|query| matches!(query, Query::Stability(..)))
+    }
+
+    fn stability(&self) -> Option<&[f64]> {
+        self.received().find_map(|reply| match reply {
+            Reply::Stability(stability) => Some(stability.as_slice()),
+            _ => None,
+        })
+    }
+
     pub fn change(&self) -> Option<&str> {
         self.received().find_map(|reply| match reply {
             Reply::Change(change) => Some(change.as_str()),
@@ -115,6 +127,11 @@ impl App {
             .scores
             .row(point)
             .or_else(|| self.replies.spot_score(clustering, point))
+    }
+
+    /// Of each cluster on screen. The analysis works out only the answer's.
+    pub fn stability(&self) -> Option<&[f64]> {
+        self.clustering()?.stability().or(self.replies.stability())
     }
 
     pub(super) fn ask(&mut self, query: Query) {
@@ -179,10 +196,15 @@ impl App {
             wanted.push(Query::Spot(study.clone(), named.clone(), points));
         }
         if let Some(earlier) = self.earlier_clustering() {
-            wanted.push(Query::Change(ByAddress::of(&earlier.named), named));
+            wanted.push(Query::Change(ByAddress::of(&earlier.named), named.clone()));
         }
         if view == View::Clusters {
             wanted.push(Query::Profiles(study.clone(), clustering.clone()));
+            if clustering.stability().is_none()
+                && let Some(method) = clustering.method()
+            {
+                wanted.push(Query::Stability(study.clone(), method, named));
+            }
         }
         if let Some(area) = self.layout().area_of(Pane::Map) {
             let query = Query::Projection(study);

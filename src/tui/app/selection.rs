@@ -3,12 +3,12 @@
 use super::App;
 use super::computation::MIN_K;
 use crate::analysis::Choice;
-use crate::settings::MAX_K;
+use crate::settings::{MAX_K, Method};
 use crate::tui::layout::View;
 
 pub struct Selection {
     pub choice: Choice,
-    /// Until the user moves, the choice follows the best.
+    /// Until the user moves, the choice follows the answer.
     pub(super) has_moved: bool,
     /// The choice before the last step, to say what changed.
     pub(super) came_from: Option<Choice>,
@@ -25,21 +25,26 @@ impl Selection {
 }
 
 impl App {
-    pub(super) fn follow_best(&mut self) {
+    pub(super) fn follow_answer(&mut self) {
         self.selection = Selection::new(self.selection.choice);
         self.settle_choice();
     }
 
-    /// Follows the best, or keeps to the nearest choice that still exists.
+    /// Follows the answer, or keeps to the nearest choice that still exists.
     pub(super) fn settle_choice(&mut self) {
+        let choices = self.computation.choices();
+        let present = self.selection.choice;
+        // The groups have no nearest k: other settings may find others, or a k that matches them.
+        if matches!(present, Choice::Found(Method::Groups, _)) && !choices.contains(&present) {
+            self.selection = Selection::new(present);
+        }
         if let Some(outcome) = self.outcome()
             && !self.selection.has_moved
         {
-            self.selection.choice = outcome.best().choice;
+            self.selection.choice = outcome.answer().choice;
             return;
         }
-        let choices = self.computation.choices();
-        let after = choices.partition_point(|&choice| choice <= self.selection.choice);
+        let after = choices.partition_point(|&choice| choice <= present);
         self.selection.choice = choices[after.saturating_sub(1)];
     }
 
@@ -50,11 +55,13 @@ impl App {
         if let Some(&next) = at.checked_add_signed(step).and_then(|at| choices.get(at)) {
             return self.move_to(next);
         }
-        if let Choice::Found(method, k) = present {
+        if let Choice::Found(method, k) = present
+            && method != Method::Groups
+        {
             let next_k = k.saturating_add_signed(step);
             if (MIN_K..=self.computation.max_k()).contains(&next_k) {
                 self.move_to(Choice::Found(method, next_k));
-                self.computation.extra.insert(next_k);
+                self.computation.extra.insert((method, next_k));
                 return self.resume_analysis();
             }
         }
@@ -78,6 +85,9 @@ impl App {
     fn why_no_step(&self, step: isize) -> String {
         let is_upward = step > 0;
         match self.selection.choice {
+            Choice::Found(Method::Groups, _) => {
+                "The gaps decide how many groups there are, so they take no other k.".to_owned()
+            }
             Choice::Found(_, MAX_K) if is_upward => format!("{MAX_K} is the limit for k."),
             Choice::Found(_, k) if is_upward => {
                 format!("There are only {k} distinct rows, so k stops here.")

@@ -5,16 +5,21 @@ use ratatui::style::Style;
 use super::canvas::{BOLD, Canvas, PLAIN, eighths, window};
 use crate::analysis::{Choice, Outcome};
 use crate::report::facts;
+use crate::settings::Method;
 use crate::tui::app::App;
-use crate::tui::layout::{AXIS_WIDTH, GIVEN_SLOT};
+use crate::tui::layout::{AXIS_WIDTH, GIVEN_SLOT, has_name};
 use crate::tui::text::without_leading_zero;
 use crate::tui::theme::Theme;
+use crate::words::{Align, clip, pad};
 
 /// Wider bars look like blocks, and narrower ones have no room for a label.
 const WIDEST_FOUND_SLOT: usize = 8;
 const NARROWEST_FOUND_SLOT: usize = 3;
 const WIDEST_GIVEN_SLOT: usize = 14;
 const NARROWEST_GIVEN_SLOT: usize = 5;
+/// Its name and a gap.
+const GROUPS_SLOT: usize = 7;
+const BASELINE_MARK: &str = "┄";
 /// When the chart scrolls, so many bars show past the chosen one.
 const BARS_AHEAD: usize = 2;
 /// A value above a bar is this wide, as in `.45`.
@@ -25,24 +30,50 @@ const SHORTEST_WITH_VALUES: usize = 8;
 const LOWEST_PEAK: f64 = 0.05;
 /// From here two decimals would read 1.00, which is too wide.
 const ROUNDS_TO_ONE: f64 = 0.995;
-use crate::words::{Align, clip, pad};
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let is_estimate = app
         .outcome()
         .is_some_and(|outcome| outcome.clusterings.iter().any(|it| !it.scores.is_exact()));
-    let title = if is_estimate {
-        "Mean s by k ≈"
-    } else {
-        "Mean s by k"
-    };
-    let mut canvas = canvas.pane(title, "", focused);
+    let mut title = "Mean s by k".to_owned();
+    if has_several_curves(&app.computation.choices()) {
+        title += &format!(", {}", app.method().title());
+    }
+    if is_estimate {
+        title += " ≈";
+    }
+    let mut canvas = canvas.pane(&title, &legend(app), focused);
     match app.outcome() {
         Some(outcome) if app.arrangement.chart_is_table => {
             table(app, outcome, focused, &mut canvas)
         }
         _ => bars(app, &mut canvas),
     }
+}
+
+/// The method of a bar that is one of a run over k.
+fn curve_of(choice: Choice) -> Option<Method> {
+    match choice {
+        Choice::Found(method, _) if !has_name(choice) => Some(method),
+        _ => None,
+    }
+}
+
+fn has_several_curves(choices: &[Choice]) -> bool {
+    let mut methods = choices.iter().filter_map(|&choice| curve_of(choice));
+    let first = methods.next();
+    methods.any(|method| Some(method) != first)
+}
+
+fn legend(app: &App) -> String {
+    let Some(outcome) = app.outcome() else {
+        return String::new();
+    };
+    let mut phrases = facts::legend(outcome);
+    if facts::has_baseline(outcome) && !app.arrangement.chart_is_table {
+        phrases.push(format!("{BASELINE_MARK} baseline"));
+    }
+    phrases.join("  ")
 }
 
 fn table(app: &App, outcome: &Outcome, focused: bool, canvas: &mut Canvas<'_>) {
@@ -71,13 +102,18 @@ impl Slots {
     fn new(choices: &[Choice], room: usize) -> Self {
         let mut found = 0;
         let mut narrowest = NARROWEST_FOUND_SLOT;
+        let mut given = 0;
+        let mut room = room;
         for choice in choices {
-            if let Choice::Found(_, k) = choice {
-                found += 1;
-                narrowest = narrowest.max(k.to_string().len() + 1);
+            match choice {
+                Choice::Given(_) => given += 1,
+                Choice::Found(Method::Groups, _) => room = room.saturating_sub(GROUPS_SLOT),
+                Choice::Found(_, k) => {
+                    found += 1;
+                    narrowest = narrowest.max(k.to_string().len() + 1);
+                }
             }
         }
-        let given = choices.len() - found;
         let each_found = room.saturating_sub(GIVEN_SLOT * given) / found.max(1);
         let each_found = each_found.clamp(narrowest, WIDEST_FOUND_SLOT);
         // The last bar needs no gap.
@@ -90,6 +126,7 @@ impl Slots {
 
     fn of(&self, choice: Choice) -> usize {
         match choice {
+            Choice::Found(Method::Groups, _) => GROUPS_SLOT,
             Choice::Found(..) => self.found,
             Choice::Given(_) => self.given,
         }
@@ -120,7 +157,7 @@ impl MeanAxis {
     fn new(outcome: Option<&Outcome>, height: usize, values_fit: bool) -> Self {
         let clusterings = outcome.iter().flat_map(|outcome| &outcome.clusterings);
         let peak = clusterings
-            .map(|it| it.scores.mean)
+            .map(|it| it.scores.mean.max(it.baseline().unwrap_or(0.0)))
             .fold(LOWEST_PEAK, f64::max);
         Self {
             top: (peak * 10.0).ceil() / 10.0,
@@ -147,6 +184,7 @@ fn bars(app: &App, canvas: &mut Canvas<'_>) {
         canvas.put(AXIS_WIDTH - 2, axis.height + 1, "‹", faint);
     }
     let mut left = AXIS_WIDTH;
+    let mut last_curve = None;
     for &choice in &choices[first..] {
         let bar = Bar {
             choice,
@@ -160,6 +198,10 @@ fn bars(app: &App, canvas: &mut Canvas<'_>) {
         }
         bar.draw(app.outcome(), &axis, canvas);
         bar.draw_labels(app, axis.height, canvas);
+        if last_curve.is_some() && last_curve != curve_of(choice) {
+            canvas.put(left - 1, axis.height, "│", faint);
+        }
+        last_curve = curve_of(choice);
         left += slots.of(choice);
     }
 }
@@ -187,6 +229,9 @@ impl Bar {
             canvas.put(self.left, bottom, "…", style);
             return;
         };
+        if let Some(baseline) = clustering.baseline() {
+            self.draw_baseline(baseline, axis, canvas);
+        }
         let mean = clustering.scores.mean;
         if mean < 0.0 || axis.height == 0 {
             canvas.put(self.left, bottom, "<0", style);
@@ -205,30 +250,35 @@ impl Bar {
         }
     }
 
-    /// Its name on line `y`, and under that whether it is the best and the chosen one.
+    /// On the line where a bar of that height would end. It passes behind the bar, and shows in the gap after it.
+    fn draw_baseline(&self, baseline: f64, axis: &MeanAxis, canvas: &mut Canvas<'_>) {
+        let tallest = axis.height - axis.headroom;
+        let lines = eighths(baseline / axis.top, tallest).div_ceil(8).max(1);
+        if let Some(y) = axis.height.checked_sub(lines) {
+            canvas.put(self.left, y, &BASELINE_MARK.repeat(self.width + 1), PLAIN);
+        }
+    }
+
+    /// Its name on line `y`, and under that whether it is the answer or the best, and the chosen one.
     fn draw_labels(&self, app: &App, y: usize, canvas: &mut Canvas<'_>) {
         let style = self.style(canvas.theme);
         let name = match self.choice {
+            Choice::Found(Method::Groups, _) => Method::Groups.title().to_owned(),
             Choice::Found(_, k) => k.to_string(),
             Choice::Given(at) => app.settings().labels.get(at).cloned().unwrap_or_default(),
         };
         let name_style = if self.is_chosen { style.bold() } else { PLAIN };
         canvas.put(self.left, y, &centred(&name, self.width), name_style);
 
-        let is_best = app
-            .outcome()
-            .is_some_and(|it| it.best().choice == self.choice);
-        let mut marks = String::new();
-        if is_best {
-            marks.push('★');
-        }
+        let rank = app.outcome().map_or("", |it| facts::mark(it, self.choice));
+        let mut marks = rank.to_owned();
         if self.is_chosen {
             marks.push('▲');
         }
-        let marks_style = if is_best {
-            canvas.theme.warning()
-        } else {
+        let marks_style = if rank.is_empty() {
             style
+        } else {
+            canvas.theme.warning()
         };
         canvas.put(self.left, y + 1, &centred(&marks, self.width), marks_style);
     }

@@ -85,7 +85,10 @@ fn draw_list(
     };
     let mut list = canvas.pane(&title, &place, focused);
     let profiles = app.replies.profiles().unwrap_or_default();
-    list.put_grid(3, &facts::clusters(study, clustering, profiles, shown));
+    list.put_grid(
+        3,
+        &facts::clusters(study, clustering, profiles, app.stability(), shown),
+    );
     list.put_shapes(clustering, shown);
     list.mark_cursor(cursor.line(), focused);
 }

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::canvas::{BOLD, Canvas, PLAIN, RISING, eighths};
 use crate::analysis::{Choice, Clustering, Outcome};
 use crate::report::facts;
+use crate::settings::Method;
 use crate::tui::app::App;
 use crate::tui::layout::{AXIS_WIDTH, View, inside_border};
 use crate::tui::text::without_leading_zero;
@@ -55,6 +56,10 @@ fn title(clustering: &Clustering) -> String {
     let mut title = format!("Silhouette plot, k = {}", clustering.k());
     if clustering.is_given() {
         title += &format!(" · {}", clip(&clustering.name, WIDEST_NAME));
+    } else if let Some(method) = clustering.method()
+        && method != Method::KMeans
+    {
+        title += &format!(" · {}", method.title());
     }
     format!("{title} · mean {}", clustering.scores.describe())
 }
@@ -217,7 +222,11 @@ impl Band {
     fn label(&self, clustering: &Clustering) -> Option<String> {
         let score = &clustering.scores.clusters[self.cluster];
         let name = &clustering.cluster_names[self.cluster];
-        let weak = if score.weak { "!" } else { "" };
+        let weak = if facts::looks_weak(clustering, self.cluster) {
+            "!"
+        } else {
+            ""
+        };
         let mean = format!("{}{:.2}{weak}", clustering.scores.mark(), score.mean);
         let mut labels = vec![
             format!("{name}: {mean}"),

@@ -4,6 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{BOLD, CURSOR, Canvas, PLAIN};
 use crate::error::Error;
+use crate::report::facts::{DISSOLVES, SOLID};
 use crate::tui::app::{App, Message, Prompt};
 use crate::tui::layout::View;
 use crate::tui::text::tail;
@@ -90,9 +91,21 @@ fn about_cursor(app: &App, width: usize) -> Option<String> {
             let name = clip(&study.table.columns[at].name, WIDEST_COLUMN_NAME);
             Some(format!("{name}: {}", study.features.roles[at].reason))
         }
-        View::Clusters => {
-            Some("Many low or negative rows mean too many clusters, or too few.".to_owned())
-        }
+        View::Clusters => Some(about_cluster(app)),
+    }
+}
+
+/// What the stability of the cursor's cluster means.
+fn about_cluster(app: &App) -> String {
+    if let Some((stability, cluster)) = app.stability().zip(app.cursor_cluster()) {
+        format!(
+            "Stability {:.2} in resampled rows: under {DISSOLVES} it dissolves, over {SOLID} it is solid.",
+            stability[cluster]
+        )
+    } else if app.replies.is_resampling() {
+        "Resampling the rows to find each cluster's stability…".to_owned()
+    } else {
+        "Many low or negative rows mean too many clusters, or too few.".to_owned()
     }
 }
 
