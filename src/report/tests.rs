@@ -13,7 +13,7 @@ fn render(outcome: &Outcome, format: Format) -> String {
     let mut bytes = Vec::new();
     Report {
         outcome,
-        chosen: outcome.best(),
+        chosen: outcome.answer(),
         ascii: false,
     }
     .write(format, &mut bytes, &Progress::default())

@@ -5,6 +5,7 @@
     reason = "in a test's helper, a panic is the way to fail"
 )]
 
+mod answer;
 mod connection;
 mod exact;
 mod explorer;

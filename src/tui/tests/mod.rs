@@ -1,5 +1,6 @@
 //! The app and its views without a terminal, with jobs run by hand.
 
+mod answer;
 mod behaviour;
 mod crash;
 mod races;
