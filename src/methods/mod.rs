@@ -2,6 +2,7 @@
 
 pub mod groups;
 mod kmeans;
+mod mixture;
 
 use crate::error::Result;
 use crate::geometry::Geometry;
@@ -45,6 +46,7 @@ pub trait Clusterer {
 pub fn of(method: Method) -> &'static dyn Clusterer {
     match method {
         Method::Groups => &groups::Groups,
-        Method::KMeans | Method::Mixture => &kmeans::KMeans,
+        Method::KMeans => &kmeans::KMeans,
+        Method::Mixture => &mixture::Mixtures,
     }
 }
