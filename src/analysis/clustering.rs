@@ -3,6 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::appearance::Appearance;
+use super::natural::NaturalGroups;
+use super::study::Study;
+use crate::methods::groups;
 use crate::partition::{Comparison, Grouping, Partition};
 use crate::prepare::{Features, LeftOut};
 use crate::score::Scores;
@@ -20,7 +23,7 @@ pub enum Choice {
 /// What stays the same while a clustering's scores are refined.
 pub struct NamedPartition {
     pub choice: Choice,
-    /// `k=3`, or the column's name.
+    /// `k=3`, `mixture k=3`, `groups`, or the column's name.
     pub name: String,
     pub grouping: Grouping,
     pub cluster_names: Vec<String>,
@@ -29,7 +32,7 @@ pub struct NamedPartition {
     pub appearance: Appearance,
     /// For given labels beside a method: how the two agree at the same k.
     pub comparison: Option<Comparison>,
-    /// The gap test's answer, worked out when this first turns out best.
+    /// The gap test's answer, worked out when it is first needed.
     pub(super) gaps: OnceLock<Option<bool>>,
 }
 
@@ -37,14 +40,30 @@ pub struct NamedPartition {
 pub struct Clustering {
     pub named: Arc<NamedPartition>,
     pub scores: Arc<Scores>,
+    /// The standard error of the mean score, were the rows a sample of more.
+    pub(super) sampling_error: f64,
     pub(super) evidence: Evidence,
+    /// The same for all of an outcome's clusterings, so that a sweep can carry on from them alone.
+    pub(super) survey: Option<Survey>,
+}
+
+/// What a sweep that has looked for groups knows beyond its clusterings.
+#[derive(Clone)]
+pub(super) struct Survey {
+    pub groups: Arc<NaturalGroups>,
+    /// The sweep's last k. A user who steps past it does not move the answer.
+    pub end: usize,
 }
 
 /// What is learnt about a clustering after it is scored.
 #[derive(Clone, Default)]
 pub(super) struct Evidence {
     pub baseline: Option<f64>,
+    /// The sweep measures some baselines for its own use, which alone would be a broken curve.
+    pub shows_baseline: bool,
     pub stability: Option<Arc<[f64]>>,
+    /// The SD of the score over resamples and seeds.
+    pub noise: Option<f64>,
 }
 
 impl std::ops::Deref for Clustering {
@@ -83,13 +102,27 @@ impl NamedPartition {
         matches!(self.choice, Choice::Given(_))
     }
 
-    /// `k = 3`, or `species (k = 3)`.
+    pub fn is_groups(&self) -> bool {
+        self.method() == Some(Method::Groups)
+    }
+
+    /// `k = 3`, `mixture k = 3`, `groups (k = 3)` or `species (k = 3)`.
     pub fn title(&self) -> String {
-        if self.is_given() {
-            format!("{} (k = {})", crate::words::clip(&self.name, 30), self.k())
-        } else {
-            format!("k = {}", self.k())
+        let k = self.k();
+        match self.method() {
+            None | Some(Method::Groups) => {
+                format!("{} (k = {k})", crate::words::clip(&self.name, 30))
+            }
+            Some(Method::KMeans) => format!("k = {k}"),
+            Some(method) => format!("{} k = {k}", method.title()),
         }
+    }
+
+    /// `None` for too few rows.
+    pub fn has_clear_gaps(&self, study: &Study) -> Option<bool> {
+        let test =
+            || groups::has_clear_gaps(&*study.geometry, self.partition(), study.settings.seed);
+        *self.gaps.get_or_init(test)
     }
 
     /// A table row's point and cluster.
@@ -107,7 +140,19 @@ impl NamedPartition {
 impl Clustering {
     /// What unclustered data like this table would score under the same method and k.
     pub fn baseline(&self) -> Option<f64> {
-        self.evidence.baseline
+        self.evidence
+            .baseline
+            .filter(|_| self.evidence.shows_baseline)
+    }
+
+    /// How far the score is above the baseline, whether or not that is shown.
+    pub(super) fn excess(&self) -> Option<f64> {
+        Some(self.scores.mean - self.evidence.baseline?)
+    }
+
+    /// How far the score would move on other rows of the same kind, as one SD.
+    pub(super) fn score_noise(&self) -> f64 {
+        self.evidence.noise.unwrap_or(self.sampling_error)
     }
 
     /// Each cluster's mean overlap with its best match among resampled rows.
@@ -121,6 +166,19 @@ impl Clustering {
         !are_exact
             && self.scores.mean - other.scores.mean < self.scores.margin + other.scores.margin
     }
+}
+
+pub(super) fn sampling_error(partition: &Partition, scores: &Scores) -> f64 {
+    /// Enough rows to know the spread of their scores within a few percent.
+    const ROWS: usize = 2000;
+    let stride = partition.covered().div_ceil(ROWS);
+    let mut squares = 0.0;
+    let mut rows = 0.0;
+    for (row, _) in partition.assigned().step_by(stride) {
+        squares += (f64::from(scores.rank_key(row)) - scores.mean).powi(2);
+        rows += 1.0;
+    }
+    (squares / rows / partition.covered() as f64).sqrt()
 }
 
 /// Places among the clusterings, the highest score first; on a tie, the smaller k.

@@ -1,19 +1,32 @@
-//! Every reason not to trust the best clustering too far.
+//! Every reason not to trust the answer too far.
 
-use super::clustering::{Choice, Clustering};
+use super::answer::{Answer, Basis, Miss, SWEEP_END};
+use super::clustering::{Choice, Clustering, ranking};
+use super::natural;
+use super::one_column::OneColumn;
 use super::study::Study;
 use crate::partition::Partition;
+use crate::prepare::Role;
 
-/// Scores this close are too close to choose by.
-pub const NEAR_TIE: f64 = 0.03;
 /// A rise that ends further below the best is unlikely to pass it.
 const NEAR_THE_BEST: f64 = 0.1;
-/// A cluster this many times smaller than an even share is a few odd rows, not a group.
-const TINY: usize = 10;
+/// A cluster that overlaps less with its match in resampled rows has dissolved.
+const DISSOLVES: f64 = 0.6;
+/// Any table may have a name and a class beside its numbers.
+const FEWEST_UNUSED: usize = 3;
 
 /// A clustering is given by its place among the clusterings.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Finding {
+    /// These table columns could tell rows apart, and outnumber the features.
+    UnusedColumns {
+        columns: Vec<usize>,
+    },
+    /// So many rows share their value in this id column with another.
+    RepeatedIds {
+        column: usize,
+        rows: usize,
+    },
     /// The labels at this place in `--labels` have fewer than two clusters, so no score.
     SkippedLabels {
         labelling: usize,
@@ -22,8 +35,19 @@ pub enum Finding {
     Coverage {
         clustering: usize,
     },
+    OneColumn(OneColumn),
+    /// Of the best k.
     TinyClusters(TinyClusters),
+    Filled {
+        rows: usize,
+    },
     NoGaps,
+    Unstable {
+        clusters: Vec<usize>,
+    },
+    Flat {
+        rivals: Vec<usize>,
+    },
     StillRising {
         k: usize,
     },
@@ -51,6 +75,12 @@ impl Finding {
             Self::SkippedLabels { .. } => "skipped_labels",
             Self::Coverage { .. } => "coverage",
             Self::TinyClusters(_) => "tiny_cluster",
+            Self::UnusedColumns { .. } => "unused_columns",
+            Self::RepeatedIds { .. } => "repeated_ids",
+            Self::OneColumn(_) => "one_column",
+            Self::Filled { .. } => "filled",
+            Self::Unstable { .. } => "unstable",
+            Self::Flat { .. } => "flat",
             Self::NoGaps => "no_gaps",
             Self::StillRising { .. } => "still_rising",
             Self::NearTie { .. } => "near_tie",
@@ -60,14 +90,67 @@ impl Finding {
     }
 }
 
-/// The gravest first. `structure` is whether the first of `ranking` shows clear gaps.
+/// Those that hold whatever the clustering, and are graver than the rest. They take a pass over the rows.
+pub fn of_the_table(study: &Study) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if study.settings.finds_clusters() {
+        findings.extend(unused_columns(study));
+        if let Some((column, rows)) = study.repeated_ids() {
+            findings.push(Finding::RepeatedIds { column, rows });
+        }
+    }
+    findings
+}
+
+/// The gravest first: what decided the clusters, then whether they are real, then the choice of k.
 pub fn find(
     study: &Study,
     clusterings: &[Clustering],
-    ranking: &[usize],
-    structure: Option<bool>,
+    best: &Clustering,
+    answer: &Answer,
 ) -> Vec<Finding> {
-    let best = &clusterings[ranking[0]];
+    let chosen = &clusterings[answer.at];
+    let are_groups = matches!(answer.basis, Basis::Groups(_));
+    let mut findings = Vec::new();
+    findings.extend(of_given_labels(study, clusterings));
+    findings.extend(OneColumn::find(study, chosen).map(Finding::OneColumn));
+    // A true group may be small.
+    if !are_groups || answer.basis == Basis::Groups(Some(Miss::FarRows)) {
+        findings.extend(tiny_clusters(best.partition()));
+    }
+    if study.rows_filled() > 0 {
+        findings.push(Finding::Filled {
+            rows: study.rows_filled(),
+        });
+    }
+    if !are_groups && are_slices(study, chosen) {
+        findings.push(Finding::NoGaps);
+    }
+    findings.extend(unstable(chosen));
+    if !are_groups {
+        findings.extend(of_the_curve(study, clusterings, answer));
+    }
+    if study.settings.ks.last().is_some_and(|&k| k > study.max_k) {
+        findings.push(Finding::KCapped { most: study.max_k });
+    }
+    findings
+}
+
+fn unused_columns(study: &Study) -> Option<Finding> {
+    let mut columns = Vec::new();
+    for (column, assignment) in study.features.roles.iter().enumerate() {
+        if matches!(
+            assignment.role,
+            Role::Category | Role::Text | Role::Date | Role::Empty
+        ) {
+            columns.push(column);
+        }
+    }
+    let are_most = columns.len() >= FEWEST_UNUSED && 2 * columns.len() > study.table.columns.len();
+    (are_most && study.settings.columns.is_empty()).then_some(Finding::UnusedColumns { columns })
+}
+
+fn of_given_labels(study: &Study, clusterings: &[Clustering]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for labelling in 0..study.label_columns.len() {
         let choice = Choice::Given(labelling);
@@ -75,64 +158,72 @@ pub fn find(
             findings.push(Finding::SkippedLabels { labelling });
         }
     }
-    for &clustering in ranking {
+    for clustering in ranking(clusterings) {
         if clusterings[clustering].partition().left_out() > 0 {
             findings.push(Finding::Coverage { clustering });
         }
-    }
-    findings.extend(tiny_clusters(best.partition()));
-    if structure == Some(false) {
-        findings.push(Finding::NoGaps);
-    }
-    findings.extend(still_rising(study, clusterings, best));
-    findings.extend(near_tie(clusterings, ranking));
-    findings.extend(weak_clusters(best));
-    if study.settings.ks.last().is_some_and(|&k| k > study.max_k) {
-        findings.push(Finding::KCapped { most: study.max_k });
     }
     findings
 }
 
 fn tiny_clusters(partition: &Partition) -> Option<Finding> {
-    let covered = partition.covered();
-    let is_tiny = |size: usize| size == 1 || TINY * size * partition.k() < covered;
-    let clusters = partition
-        .sizes()
-        .iter()
-        .filter(|&&size| is_tiny(size))
-        .count();
-    if clusters == 0 {
+    let tiny = natural::tiny_clusters(partition);
+    if tiny.is_empty() {
         return None;
     }
     let in_tiny = partition
         .assigned()
-        .filter(|&(_, cluster)| is_tiny(partition.sizes()[cluster]));
-    let points = in_tiny.map(|(point, _)| point).collect();
-    Some(Finding::TinyClusters(TinyClusters { clusters, points }))
+        .filter(|(_, cluster)| tiny.binary_search(cluster).is_ok());
+    Some(Finding::TinyClusters(TinyClusters {
+        clusters: tiny.len(),
+        points: in_tiny.map(|(point, _)| point).collect(),
+    }))
 }
 
-fn still_rising(study: &Study, clusterings: &[Clustering], best: &Clustering) -> Option<Finding> {
-    let [.., before, last] = clusterings else {
-        return None;
-    };
-    let rises = !before.is_given() && last.scores.mean > before.scores.mean;
-    let could_win = last.k() < study.max_k && best.scores.mean - last.scores.mean <= NEAR_THE_BEST;
-    (rises && could_win).then_some(Finding::StillRising { k: last.k() })
+fn are_slices(study: &Study, chosen: &Clustering) -> bool {
+    let are_repeated_points = chosen.k() == study.max_k && chosen.grouping.inertia() == Some(0.0);
+    !are_repeated_points && chosen.has_clear_gaps(study) == Some(false)
 }
 
-fn near_tie(clusterings: &[Clustering], ranking: &[usize]) -> Option<Finding> {
-    let best = &clusterings[ranking[0]];
-    let mut rivals = Vec::new();
-    for &at in &ranking[1..] {
-        let other = &clusterings[at];
-        // Given labels that a method finds again are a confirmation, not a rival.
-        let is_rival = other.k() != best.k() || (other.is_given() && best.is_given());
-        let is_close = best.scores.mean - other.scores.mean <= NEAR_TIE || best.may_tie_with(other);
-        if is_rival && is_close {
-            rivals.push(at);
-        }
+fn unstable(chosen: &Clustering) -> Option<Finding> {
+    let stability = chosen.stability()?;
+    let mut clusters: Vec<usize> = (0..stability.len()).collect();
+    clusters.retain(|&cluster| stability[cluster] < DISSOLVES);
+    (!clusters.is_empty()).then_some(Finding::Unstable { clusters })
+}
+
+/// Advice on k, which never points both up and down.
+fn of_the_curve(study: &Study, clusterings: &[Clustering], answer: &Answer) -> Vec<Finding> {
+    let chosen = &clusterings[answer.at];
+    let rivals = answer.rivals.clone();
+    if matches!(answer.basis, Basis::Flat | Basis::Drift) {
+        return vec![Finding::Flat { rivals }];
     }
-    (!rivals.is_empty()).then_some(Finding::NearTie { rivals })
+    let mut findings = Vec::from_iter(still_rising(study, clusterings, chosen));
+    let is_rising = !findings.is_empty();
+    if !rivals.is_empty() {
+        findings.push(Finding::NearTie { rivals });
+    }
+    if !is_rising && answer.basis == Basis::Score {
+        findings.extend(weak_clusters(chosen));
+    }
+    findings
+}
+
+fn still_rising(study: &Study, clusterings: &[Clustering], chosen: &Clustering) -> Option<Finding> {
+    let method = chosen.method().unwrap_or(study.settings.method());
+    let mut downward = clusterings
+        .iter()
+        .rev()
+        .filter(|it| it.method() == Some(method));
+    let last = downward.next()?;
+    let before = downward.next()?;
+    // Short of its limit, the default sweep has followed every real rise.
+    let was_cut_short = !study.settings.ks.is_empty() || last.k() >= SWEEP_END;
+    let rises = last.scores.mean > before.scores.mean;
+    let could_win =
+        last.k() < study.max_k && chosen.scores.mean - last.scores.mean <= NEAR_THE_BEST;
+    (was_cut_short && rises && could_win).then_some(Finding::StillRising { k: last.k() })
 }
 
 fn weak_clusters(best: &Clustering) -> Option<Finding> {

@@ -4,6 +4,7 @@
 //! clusterings, and hands out [`Outcome`]s: unchanging snapshots, each with a verdict.
 //! Everything here is a value; `report::facts` puts it into words.
 
+mod answer;
 mod appearance;
 mod auto_scale;
 mod change;
@@ -11,18 +12,22 @@ mod clustering;
 mod doubts;
 pub mod evidence;
 mod findings;
-
+mod natural;
+mod one_column;
+mod plan;
 mod profile;
 mod projection;
 mod study;
 mod sweep;
 mod verdict;
 
+pub use answer::{Basis, Miss};
 pub use auto_scale::{ScaleReason, Scaling};
 pub use change::Change;
 pub use clustering::{Choice, Clustering, NamedPartition};
 pub use doubts::{Doubt, doubts};
-pub use findings::{Finding, NEAR_TIE, TinyClusters};
+pub use findings::{Finding, TinyClusters};
+pub use one_column::OneColumn;
 pub use profile::{Profile, profiles};
 pub use projection::Projection;
 pub use study::Study;

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use super::answer::{self, Basis};
 use super::clustering::{Choice, Clustering, ranking};
 use super::findings::{self, Finding};
-
 use super::study::Study;
-use crate::methods::groups;
 
 /// The clusterings so far, in the order of their [`Choice`], with their verdict.
 #[derive(Clone)]
@@ -21,8 +20,10 @@ pub struct Outcome {
 pub struct Verdict {
     /// The clustering to stand behind.
     pub answer: usize,
+    pub basis: Basis,
     /// How many natural groups there are: 1 for none, and `None` if none were looked for.
     pub groups: Option<usize>,
+    /// The highest score, leaving the groups aside unless there is nothing else.
     pub best: usize,
     pub runner_up: Option<usize>,
     /// Whether the best shows clear gaps; `None` for too few rows.
@@ -31,30 +32,33 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
 }
 
-impl Study {
-    /// Whether a report gives the baseline and stability.
-    pub fn wants_evidence(&self) -> bool {
-        let settings = &self.settings;
-        let is_open_question = settings.ks.is_empty() && settings.labels.is_empty();
-        settings.evidence.unwrap_or(is_open_question)
-    }
-}
-
 impl Outcome {
     /// There must be a clustering.
-    pub fn new(study: Arc<Study>, clusterings: Vec<Clustering>) -> Self {
-        let ranking = ranking(&clusterings);
+    pub(super) fn new(
+        study: Arc<Study>,
+        clusterings: Vec<Clustering>,
+        table_findings: &[Finding],
+    ) -> Self {
+        let mut ranking = ranking(&clusterings);
+        if clusterings.len() > 1 {
+            ranking.retain(|&at| !clusterings[at].is_groups());
+        }
         let best = &clusterings[ranking[0]];
-        let test =
-            || groups::has_clear_gaps(&*study.geometry, best.partition(), study.settings.seed);
-        let structure = *best.gaps.get_or_init(test);
+        let answer = answer::choose(&study, &clusterings, ranking[0]);
+        let groups = match answer.basis {
+            Basis::Groups(_) => Some(clusterings[answer.at].k()),
+            _ => best.survey.as_ref().map(|it| it.groups.partition.k()),
+        };
+        let mut findings = table_findings.to_vec();
+        findings.extend(findings::find(&study, &clusterings, best, &answer));
         let verdict = Verdict {
-            answer: ranking[0],
-            groups: None,
+            answer: answer.at,
+            basis: answer.basis,
+            groups,
             best: ranking[0],
             runner_up: ranking.get(1).copied(),
-            structure,
-            findings: findings::find(&study, &clusterings, &ranking, structure),
+            structure: best.has_clear_gaps(&study),
+            findings,
         };
         Self {
             study,

@@ -2,6 +2,7 @@
 
 mod change;
 mod grid;
+mod headline;
 mod marks;
 mod progress;
 mod reading;
@@ -10,6 +11,7 @@ mod verdict;
 
 pub use change::change;
 pub use grid::Grid;
+pub use headline::headline;
 pub use marks::{DISSOLVES, SOLID, has_baseline, legend, looks_weak, mark};
 pub use progress::progress_bar;
 pub use reading::{doubts, notes, overview, preparation, reading, scale_reason};
@@ -17,4 +19,4 @@ pub use tables::{
     COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, clusters, column_cells, cross_table,
     has_telling_text, make_up, score_cells,
 };
-pub use verdict::{caveats, finding, findings, headline, verdict};
+pub use verdict::{caveats, finding, findings, verdict};

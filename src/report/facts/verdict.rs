@@ -1,7 +1,8 @@
-//! The headline and the findings.
+//! The verdict and its findings.
 
+use super::headline::headline;
 use super::reading::{doubts, overview};
-use crate::analysis::{Clustering, Finding, NEAR_TIE, Outcome, Study, TinyClusters};
+use crate::analysis::{Basis, Clustering, Finding, OneColumn, Outcome, Study, TinyClusters};
 use crate::words::{clip, count, list, list_by, percent, quoted, thousands};
 
 /// What was analysed, the headline and the findings.
@@ -19,43 +20,12 @@ pub fn verdict(outcome: &Outcome) -> Vec<String> {
 
 /// The findings and the doubts about the reading, the gravest first.
 pub fn caveats(outcome: &Outcome) -> Vec<String> {
-    doubts(&outcome.study).chain(findings(outcome)).collect()
-}
-
-pub fn headline(outcome: &Outcome) -> String {
-    let best = outcome.best();
-    let gaps = if outcome.verdict.structure == Some(true) {
-        ", with clear gaps"
-    } else {
-        ""
-    };
-    let score = best.scores.describe();
-    let Some(next) = outcome.verdict.runner_up.map(|at| &outcome.clusterings[at]) else {
-        return format!("{} has mean s {score}{gaps}.", best.title());
-    };
-    let (lead, [best_name, next_name]) = if best.is_given() || next.is_given() {
-        ("Best is", [best, next].map(full_name))
-    } else {
-        (
-            "Best k is",
-            [best, next].map(|clustering| clustering.k().to_string()),
-        )
-    };
-    let place = if best.may_tie_with(next) {
-        "tied with it so far is"
-    } else {
-        "next is"
-    };
-    let next_score = next.scores.describe();
-    format!("{lead} {best_name} (mean s {score}){gaps}; {place} {next_name} ({next_score}).")
-}
-
-fn full_name(clustering: &Clustering) -> String {
-    let source = match clustering.method() {
-        Some(method) => method.title().to_owned(),
-        None => quoted(&clustering.name),
-    };
-    format!("{source} with k = {}", clustering.k())
+    let mut caveats = findings(outcome);
+    // A doubt about what was read undermines every finding but that most of it went unused.
+    let first = outcome.verdict.findings.first();
+    let place = usize::from(matches!(first, Some(Finding::UnusedColumns { .. })));
+    caveats.splice(place..place, doubts(&outcome.study));
+    caveats
 }
 
 pub fn findings(outcome: &Outcome) -> Vec<String> {
@@ -68,20 +38,90 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
         Finding::SkippedLabels { labelling } => skipped_labels(&outcome.study, *labelling),
         Finding::Coverage { clustering } => coverage(&outcome.clusterings[*clustering]),
         Finding::TinyClusters(tiny) => tiny_clusters(&outcome.study, outcome.best(), tiny),
+        Finding::UnusedColumns { columns } => unused_columns(&outcome.study, columns),
+        Finding::RepeatedIds { column, rows } => format!(
+            "{} share their {} with another, so the rows may not be the things to cluster.",
+            count(*rows, "row"),
+            column_name(&outcome.study, *column)
+        ),
+        Finding::OneColumn(one) => one_column(&outcome.study, one),
+        Finding::Filled { rows } => filled(&outcome.study, *rows),
         Finding::NoGaps => {
-            "There are no clear gaps between these clusters: they may be slices of one cloud, \
-                            or groups that touch."
+            "There are no clear gaps: these may be slices of one cloud, or groups that touch."
                 .to_owned()
         }
+        Finding::Unstable { clusters } => unstable(outcome.answer(), clusters),
+        Finding::Flat { rivals } => flat(outcome, rivals),
         Finding::StillRising { k } => {
             format!("The score is still rising at k = {k}, where the range ends: try a larger k.")
         }
         Finding::NearTie { rivals } => near_tie(outcome, rivals),
-        Finding::WeakClusters { clusters } => weak_clusters(outcome.best(), clusters),
+        Finding::WeakClusters { clusters } => weak_clusters(outcome.answer(), clusters),
         Finding::KCapped { most } => {
             format!("k above {most} was dropped: there are only {most} distinct rows.")
         }
     }
+}
+
+fn column_name(study: &Study, column: usize) -> String {
+    quoted(&clip(&study.table.columns[column].name, 24))
+}
+
+fn unused_columns(study: &Study, columns: &[usize]) -> String {
+    let all = study.table.columns.len();
+    let unused = all - study.features.columns.len();
+    let names = list_by(columns, 2, |&column| column_name(study, column));
+    format!(
+        "{} of {} went unused, among them {names}.",
+        thousands(unused),
+        count(all, "column")
+    )
+}
+
+fn one_column(study: &Study, one: &OneColumn) -> String {
+    match *one {
+        OneColumn::Repeated { column } => {
+            format!(
+                "The clusters only repeat {}; leave it out to see the rest.",
+                column_name(study, column)
+            )
+        }
+        OneColumn::Decides { column, share } => format!(
+            "{} decides the clusters: it makes {} of the difference between them.",
+            column_name(study, column),
+            percent(share)
+        ),
+    }
+}
+
+fn filled(study: &Study, rows: usize) -> String {
+    let share = percent(rows as f64 / study.features.rows.len() as f64);
+    format!(
+        "Gaps were filled in {} ({share}), which can flatter the scores.",
+        count(rows, "row")
+    )
+}
+
+fn unstable(answer: &Clustering, clusters: &[usize]) -> String {
+    let verb = if clusters.len() == 1 {
+        "dissolves"
+    } else {
+        "dissolve"
+    };
+    format!(
+        "{} {verb} when the rows are resampled.",
+        cluster_names(answer, clusters)
+    )
+}
+
+fn flat(outcome: &Outcome, rivals: &[usize]) -> String {
+    if outcome.verdict.basis == Basis::Drift {
+        return "The score climbs with k no faster than on unclustered data: choose k by use."
+            .to_owned();
+    }
+    let alike = std::iter::once(&outcome.verdict.answer).chain(rivals);
+    let ks = list(alike.map(|&at| outcome.clusterings[at].k()), 5);
+    format!("k = {ks} score alike, within the noise: choose k by use.")
 }
 
 fn skipped_labels(study: &Study, labelling: usize) -> String {
@@ -135,31 +175,35 @@ fn row_name(study: &Study, point: usize) -> String {
 }
 
 fn near_tie(outcome: &Outcome, rivals: &[usize]) -> String {
+    let answer = outcome.answer();
     let names = list(rivals.iter().map(|&at| outcome.clusterings[at].title()), 4);
-    let (verb, subject) = if rivals.len() == 1 {
-        ("scores", "it is")
-    } else {
-        ("score", "they are")
-    };
-    let lead = format!("{names} {verb} within {NEAR_TIE} of the best");
-    if outcome.best().may_tie_with(&outcome.clusterings[rivals[0]]) {
+    let verb = if rivals.len() == 1 { "scores" } else { "score" };
+    let lead = format!("{names} {verb} about as well as {}", answer.title());
+    let is_by_score = outcome.verdict.basis == Basis::Score;
+    if is_by_score && answer.may_tie_with(&outcome.clusterings[rivals[0]]) {
         format!("{lead}, and the top two are tied until the estimates narrow.")
     } else {
-        format!("{lead}, so {subject} about as good.")
+        format!("{lead}: choose by meaning.")
     }
 }
 
-fn weak_clusters(best: &Clustering, clusters: &[usize]) -> String {
-    let names = list(
-        clusters
-            .iter()
-            .map(|&cluster| clip(&best.cluster_names[cluster], 20)),
-        5,
-    );
-    let (noun, verb) = if clusters.len() == 1 {
-        ("Cluster", "scores")
+fn weak_clusters(answer: &Clustering, clusters: &[usize]) -> String {
+    let verb = if clusters.len() == 1 {
+        "scores"
     } else {
-        ("Clusters", "score")
+        "score"
     };
-    format!("{noun} {names} {verb} under half the mean, a hint of too many clusters.")
+    let names = cluster_names(answer, clusters);
+    format!("{names} {verb} under half the mean, a hint of too many clusters.")
+}
+
+/// `Cluster 2`, or `Clusters 2 and 5`.
+fn cluster_names(of: &Clustering, clusters: &[usize]) -> String {
+    let noun = if clusters.len() == 1 {
+        "Cluster"
+    } else {
+        "Clusters"
+    };
+    let names = list_by(clusters, 5, |&cluster| clip(&of.cluster_names[cluster], 20));
+    format!("{noun} {names}")
 }

@@ -1,9 +1,14 @@
 //! Finding and scoring the clusterings of a study, as far and as exactly as is wanted.
 
+mod range;
+mod weigh;
+
 use std::sync::{Arc, OnceLock};
 
+use super::answer::Basis;
 use super::appearance::Appearance;
-use super::clustering::{Choice, Clustering, NamedPartition, ranking};
+use super::clustering::{Choice, Clustering, NamedPartition, Survey, sampling_error};
+use super::findings::{self, Finding};
 use super::study::Study;
 use super::verdict::Outcome;
 use crate::error::Result;
@@ -11,7 +16,7 @@ use crate::partition::{Comparison, Grouping, Partition};
 use crate::prepare::Labelling;
 use crate::progress::Progress;
 use crate::score::Scores;
-use crate::settings::{Method, SWEEP_STEP};
+use crate::settings::{Method, name_of};
 use crate::table::check_results;
 
 /// Reports on up to this many rows are exact: the pass over their pairs takes a few seconds.
@@ -25,16 +30,15 @@ const GOOD_MARGIN: f64 = 0.002;
 /// Samples are wasted once the exact pass starts, so they stop at a 64th of the rows.
 const ROWS_PER_SAMPLED_ROW: usize = 64;
 
-/// More clusters than this are seldom wanted unless they are asked for.
-const SWEEP_END: usize = 60;
-/// A peak this near the end of the range may only be a shoulder.
-const END_MARGIN: usize = 3;
 /// Labels with more clusters are compared only with a k that was asked for.
 const MOST_COMPARED: usize = 100;
 
 pub struct Sweep<'a> {
     study: Arc<Study>,
     clusterings: Vec<Clustering>,
+    /// `None` until groups have been looked for.
+    survey: Option<Survey>,
+    table_findings: Vec<Finding>,
     /// More rows than this are first estimated.
     exact_up_to: usize,
     progress: &'a Progress,
@@ -45,8 +49,10 @@ pub struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     pub fn new(study: Arc<Study>, exact_up_to: usize, progress: &'a Progress) -> Self {
         Self {
+            table_findings: findings::of_the_table(&study),
             study,
             clusterings: Vec::new(),
+            survey: None,
             exact_up_to,
             progress,
             watcher: None,
@@ -56,47 +62,35 @@ impl<'a> Sweep<'a> {
     /// Carries on from clusterings found earlier, and tells `watcher` of each step.
     pub fn watched(self, clusterings: Vec<Clustering>, watcher: &'a dyn Fn(Outcome)) -> Self {
         Self {
+            survey: clusterings.first().and_then(|it| it.survey.clone()),
             clusterings,
             watcher: Some(watcher),
             ..self
         }
     }
 
-    /// Everything that the settings ask for and that is not there yet.
-    pub fn run(&mut self) -> Result<()> {
-        let settings = &Arc::clone(&self.study).settings;
-        if !settings.ks.is_empty() || !settings.finds_clusters() {
-            return self.add(&settings.ks);
-        }
-        for end in (SWEEP_STEP..=SWEEP_END).step_by(SWEEP_STEP) {
-            let ks: Vec<usize> = (2..=end).collect();
-            self.add(&ks)?;
-            let mut swept = self.clusterings.clone();
-            swept.retain(|clustering| clustering.k() <= end);
-            if end >= self.study.max_k || !may_peak_later(&swept) {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds these k, and the given labellings, unless they are there already.
+    /// Adds these k for every method, and the given labellings, unless they are there already.
     pub fn add(&mut self, ks: &[usize]) -> Result<()> {
-        self.add_for(self.study.settings.method(), ks)
+        self.add_all(&self.study.settings.swept_methods(), ks)
     }
 
     /// The same for one method.
     pub fn add_for(&mut self, method: Method, ks: &[usize]) -> Result<()> {
-        self.introduce(method, ks, FIRST_SAMPLE)?;
+        self.add_all(&[method], ks)
+    }
+
+    fn add_all(&mut self, methods: &[Method], ks: &[usize]) -> Result<()> {
+        self.introduce(self.find_all(methods, ks)?, FIRST_SAMPLE)?;
         self.refine_while(|scores| {
             let is_preview = scores.sample_size().is_some_and(|size| size < FIRST_SAMPLE);
             is_preview || scores.margin > GOOD_MARGIN
         })
     }
 
-    /// The same, but with only a glance at the scores where they take long.
+    /// As [`Self::add`], but with only a glance at the scores where they take long.
     pub fn preview(&mut self, ks: &[usize]) -> Result<()> {
-        self.introduce(self.study.settings.method(), ks, PREVIEW_SAMPLE)
+        let fresh = self.find_all(&self.study.settings.swept_methods(), ks)?;
+        self.introduce(fresh, PREVIEW_SAMPLE)
     }
 
     fn find(&self, choice: Choice) -> Option<&Clustering> {
@@ -105,9 +99,8 @@ impl<'a> Sweep<'a> {
             .find(|clustering| clustering.choice == choice)
     }
 
-    fn introduce(&mut self, method: Method, ks: &[usize], sample: usize) -> Result<()> {
-        let mut fresh = Vec::new();
-        self.add_found(method, ks, &mut fresh)?;
+    /// Scores these, and the given labellings if they are still to come.
+    fn introduce(&mut self, mut fresh: Vec<Arc<NamedPartition>>, sample: usize) -> Result<()> {
         let mut first_refusal = None;
         for (at, (name, labelling)) in self.unscored_labellings().into_iter().enumerate() {
             if let Err(refusal) = labelling.check(&name) {
@@ -153,44 +146,61 @@ impl<'a> Sweep<'a> {
         labellings
     }
 
-    fn add_found(
+    /// The clusterings at these k that are not there yet.
+    fn find_all(&self, methods: &[Method], ks: &[usize]) -> Result<Vec<Arc<NamedPartition>>> {
+        let table = &self.study.table;
+        let mut fresh = Vec::new();
+        // The groups take no k.
+        for &method in methods.iter().filter(|&&method| method != Method::Groups) {
+            let mut ks = ks.to_vec();
+            ks.retain(|&k| k <= self.study.max_k && self.find(Choice::Found(method, k)).is_none());
+            if ks.is_empty() {
+                continue;
+            }
+            let results = self.clusterings.len() + fresh.len() + ks.len();
+            check_results(table.rows(), table.columns.len(), results)?;
+            for grouping in self.study.cluster(method, &ks, self.progress)? {
+                fresh.push(self.name_found(method, grouping, &fresh));
+            }
+        }
+        Ok(fresh)
+    }
+
+    fn name_found(
         &self,
         method: Method,
-        ks: &[usize],
-        fresh: &mut Vec<Arc<NamedPartition>>,
-    ) -> Result<()> {
-        let mut ks = ks.to_vec();
-        ks.retain(|&k| k <= self.study.max_k && self.find(Choice::Found(method, k)).is_none());
-        let table = &self.study.table;
-        check_results(
-            table.rows(),
-            table.columns.len(),
-            self.clusterings.len() + ks.len(),
-        )?;
-        for grouping in self.study.cluster(method, &ks, self.progress)? {
-            let k = grouping.partition.k();
-            let named = NamedPartition {
-                choice: Choice::Found(method, k),
-                name: format!("k={k}"),
-                cluster_names: (1..=k).map(|number| number.to_string()).collect(),
-                noise: 0,
-                appearance: self.appearance(&grouping.partition, fresh),
-                comparison: None,
-                grouping,
-                gaps: OnceLock::new(),
-            };
-            fresh.push(Arc::new(named));
-        }
-        Ok(())
+        grouping: Grouping,
+        fresh: &[Arc<NamedPartition>],
+    ) -> Arc<NamedPartition> {
+        let k = grouping.partition.k();
+        let name = match method {
+            Method::Groups => name_of(&method),
+            Method::KMeans => format!("k={k}"),
+            _ => format!("{} k={k}", name_of(&method)),
+        };
+        Arc::new(NamedPartition {
+            choice: Choice::Found(method, k),
+            name,
+            cluster_names: (1..=k).map(|number| number.to_string()).collect(),
+            noise: 0,
+            appearance: self.appearance(&grouping.partition, fresh),
+            comparison: None,
+            grouping,
+            gaps: OnceLock::new(),
+        })
+    }
+
+    /// Those that are scored, and then those about to be.
+    fn known<'s>(
+        &'s self,
+        fresh: &'s [Arc<NamedPartition>],
+    ) -> impl Iterator<Item = &'s Arc<NamedPartition>> {
+        self.clusterings.iter().map(|it| &it.named).chain(fresh)
     }
 
     /// Taken over from the clustering with the nearest k.
     fn appearance(&self, partition: &Partition, fresh: &[Arc<NamedPartition>]) -> Appearance {
-        let known = self
-            .clusterings
-            .iter()
-            .map(|clustering| &clustering.named)
-            .chain(fresh);
+        let known = self.known(fresh);
         match known.min_by_key(|other| other.k().abs_diff(partition.k())) {
             Some(model) => model.appearance.pass_on(model.partition(), partition),
             None => Appearance::plain(partition.k()),
@@ -211,16 +221,13 @@ impl<'a> Sweep<'a> {
         {
             return Ok(Some(Comparison::new(given, found.partition())));
         }
-        if !self.study.settings.finds_clusters() || k > self.study.max_k.min(MOST_COMPARED) {
+        let settings = &self.study.settings;
+        let is_swept = settings.finds_clusters() && settings.swept_methods().contains(&method);
+        if !is_swept || k > self.study.max_k.min(MOST_COMPARED) {
             return Ok(None);
         }
         let found = self.study.cluster(method, &[k], self.progress)?;
         Ok(Some(Comparison::new(given, &found[0].partition)))
-    }
-
-    /// Works out every clustering's baseline, and the stability of the one chosen.
-    pub fn add_evidence(&mut self, _choice: Choice) -> Result<()> {
-        self.progress.check()
     }
 
     /// Narrows every estimate, and then replaces it with the exact value.
@@ -230,22 +237,24 @@ impl<'a> Sweep<'a> {
         self.score(&self.having(|scores| !scores.is_exact()), None)
     }
 
-    /// Scores every row of the best clustering, and of any that its margin cannot rule out.
+    /// Scores every row of the answer, and of any clustering that could outscore it to become the answer.
     pub fn finish_answer(&mut self) -> Result<()> {
         loop {
-            let best = self.best_scores();
-            let bar = best.mean - best.margin;
-            let contenders =
-                self.having(|scores| !scores.is_exact() && scores.mean + scores.margin >= bar);
-            self.score(&contenders, None)?;
-            if self.best_scores().is_exact() {
+            let outcome = self.outcome();
+            let answer = outcome.answer();
+            let bar = answer.scores.mean - answer.scores.margin;
+            let pending = match outcome.verdict.basis {
+                Basis::Score => {
+                    self.having(|scores| !scores.is_exact() && scores.mean + scores.margin >= bar)
+                }
+                _ if answer.scores.is_exact() => Vec::new(),
+                _ => vec![Arc::clone(&answer.named)],
+            };
+            if pending.is_empty() {
                 return Ok(());
             }
+            self.score(&pending, None)?;
         }
-    }
-
-    fn best_scores(&self) -> &Scores {
-        &self.clusterings[ranking(&self.clusterings)[0]].scores
     }
 
     fn having(&self, test: impl Fn(&Scores) -> bool) -> Vec<Arc<NamedPartition>> {
@@ -298,7 +307,9 @@ impl<'a> Sweep<'a> {
         for (named, scores) in pending.iter().zip(scores) {
             let clustering = Clustering {
                 named: Arc::clone(named),
+                sampling_error: sampling_error(named.partition(), &scores),
                 scores: Arc::new(scores),
+                survey: None,
                 evidence: self
                     .find(named.choice)
                     .map(|old| old.evidence.clone())
@@ -312,21 +323,24 @@ impl<'a> Sweep<'a> {
                 Err(at) => self.clusterings.insert(at, clustering),
             }
         }
-        if let Some(watcher) = self.watcher {
+        self.announce();
+        Ok(())
+    }
+
+    fn announce(&self) {
+        if let Some(watcher) = self.watcher
+            && !self.clusterings.is_empty()
+        {
             watcher(self.outcome());
         }
-        Ok(())
     }
 
     /// There must be a clustering by now.
     pub fn outcome(&self) -> Outcome {
-        Outcome::new(Arc::clone(&self.study), self.clusterings.clone())
+        let mut clusterings = self.clusterings.clone();
+        for clustering in &mut clusterings {
+            clustering.survey.clone_from(&self.survey);
+        }
+        Outcome::new(Arc::clone(&self.study), clusterings, &self.table_findings)
     }
-}
-
-fn may_peak_later(swept: &[Clustering]) -> bool {
-    let last = swept.len() - 1;
-    let best_is_near_end = last - ranking(swept)[0] < END_MARGIN;
-    let still_rising = swept[last].scores.mean > swept[last - END_MARGIN].scores.mean;
-    best_is_near_end || still_rising
 }
