@@ -11,6 +11,8 @@ pub const END_MARGIN: usize = 3;
 pub const SWEEP_END: usize = 60;
 /// On too few rows to measure a score's noise, scores this close are too close to choose by.
 const SMALL_TABLE_TIE: f64 = 0.03;
+/// However many rows there are, the optima of two seeds can score this far apart.
+const LEAST_TIE: f64 = 0.005;
 
 /// A clustering is given by its place among the clusterings.
 pub struct Answer {
@@ -180,7 +182,7 @@ fn are_tied(study: &Study, top: &Clustering, other: &Clustering) -> bool {
     let noise = if study.geometry.len() < FEWEST_ROWS {
         SMALL_TABLE_TIE
     } else {
-        top.score_noise().hypot(other.score_noise())
+        LEAST_TIE.max(top.score_noise().hypot(other.score_noise()))
     };
     top.scores.mean - other.scores.mean <= noise || top.may_tie_with(other)
 }

@@ -146,6 +146,7 @@ fn unused_columns(study: &Study) -> Option<Finding> {
             columns.push(column);
         }
     }
+    columns.retain(|column| !study.label_columns.contains(column));
     let are_most = columns.len() >= FEWEST_UNUSED && 2 * columns.len() > study.table.columns.len();
     (are_most && study.settings.columns.is_empty()).then_some(Finding::UnusedColumns { columns })
 }

@@ -1,3 +1,5 @@
+mod answer;
+
 use std::sync::Arc;
 
 use ndarray::Array2;
