@@ -130,7 +130,8 @@ impl Sweep<'_> {
             return Ok(end);
         }
         let best = ranking(&swept)[0];
-        if self.is_the_groups(&swept[best]) || !may_peak_later(&swept, best) {
+        let has_peaked_at_groups = self.is_the_groups(&swept[best]) && swept[best].k() < end;
+        if has_peaked_at_groups || !may_peak_later(&swept, best) {
             return Ok(end);
         }
 
