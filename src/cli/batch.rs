@@ -74,10 +74,10 @@ fn analyse(flags: &Flags, input: &Input, format: Format, progress: &Progress) ->
     let wants_evidence = study.wants_evidence();
     let mut sweep = Sweep::new(study, exact_up_to, progress);
     sweep.run()?;
+    // The rows have no place for evidence, and it does not change the answer.
     if format == Format::Csv {
         sweep.finish_answer()?;
-    }
-    if wants_evidence {
+    } else if wants_evidence {
         let answer = sweep.outcome().answer().choice;
         sweep.add_evidence(answer)?;
     }

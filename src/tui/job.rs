@@ -143,14 +143,11 @@ impl AnalysisJob {
         let is_resumed = !self.clusterings.is_empty();
         let is_slow = study.cells() > MANY_CELLS;
         let ks = study.settings.first_ks();
-        let first_method = study.settings.method();
         let watcher = |outcome| send(News::Improved(outcome));
         let mut sweep =
             Sweep::new(study, EXACT_AT_ONCE, progress).watched(self.clusterings, &watcher);
         if is_resumed {
-            if let Some(&(method, k)) = self.extra.first()
-                && method == first_method
-            {
+            if let Some(&(_, k)) = self.extra.first() {
                 sweep.preview(&[k])?;
             }
         } else if is_slow {

@@ -1,7 +1,6 @@
 //! The signs and single words that single out a clustering or a cluster.
 
 use crate::analysis::{Choice, Clustering, Outcome};
-use crate::settings::Method;
 
 pub const ANSWER_MARK: &str = "★";
 pub const BEST_MARK: &str = "+";
@@ -39,7 +38,7 @@ pub fn has_baseline(outcome: &Outcome) -> bool {
 /// Whether to call a cluster weak. A natural group that is not round scores low without being so.
 pub fn looks_weak(clustering: &Clustering, cluster: usize) -> bool {
     let score = &clustering.scores.clusters[cluster];
-    score.weak && score.mean <= WELL_PLACED && clustering.method() != Some(Method::Groups)
+    score.weak && score.mean <= WELL_PLACED && !clustering.is_groups()
 }
 
 /// `0.97 solid`, `0.72` or `0.41 dissolves`.

@@ -31,7 +31,6 @@ const NAME_RISE: f64 = 9.0;
 const MARK_DROP: f64 = 18.0;
 const KEY_LINE_HEIGHT: f64 = 14.0;
 
-const COLOR: &str = COLORS[0];
 const BASELINE_COLOR: &str = "#777777";
 const RADIUS: u32 = 3;
 const CHOSEN_COLOR: &str = "#d55e00";
@@ -125,18 +124,14 @@ fn add_grid(chart: &mut Group, axes: &Axes) {
 
 /// Whether it is one of a kind, and not a point on some method's curve.
 fn stands_alone(clustering: &Clustering) -> bool {
-    clustering
-        .method()
-        .is_none_or(|method| method == Method::Groups)
+    clustering.is_given() || clustering.is_groups()
 }
 
+/// The methods that take a k come after the groups, k-means first.
 fn color_of(clustering: &Clustering) -> &'static str {
-    match clustering.method() {
-        Some(method) if method > Method::KMeans => {
-            COLORS[(method as usize - Method::KMeans as usize) % COLORS.len()]
-        }
-        _ => COLOR,
-    }
+    let method = clustering.method().unwrap_or(Method::KMeans);
+    let place = (method as usize).saturating_sub(Method::KMeans as usize);
+    COLORS[place % COLORS.len()]
 }
 
 /// Each method's curve and baseline, with a key in the lower corner.

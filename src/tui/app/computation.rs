@@ -57,17 +57,6 @@ impl Computation {
         self.study.as_ref().map_or(MAX_K, |study| study.max_k)
     }
 
-    /// The methods that run at every k.
-    fn swept_methods(&self) -> Vec<Method> {
-        let settings = &self.recipe.settings;
-        if settings.methods.is_empty() {
-            return vec![settings.method()];
-        }
-        let mut methods = settings.methods.clone();
-        methods.retain(|&method| method != Method::Groups);
-        methods
-    }
-
     /// What the arrows step through, computed or on its way. Never empty.
     pub fn choices(&self) -> Vec<Choice> {
         let settings = &self.recipe.settings;
@@ -78,7 +67,7 @@ impl Computation {
         }
         if settings.finds_clusters() {
             let mut coming = self.extra.clone();
-            for method in self.swept_methods() {
+            for method in settings.swept_methods() {
                 coming.extend(settings.first_ks().into_iter().map(|k| (method, k)));
             }
             for (method, k) in coming {
