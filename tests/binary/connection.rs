@@ -12,7 +12,7 @@ const BUSY: usize = 400_000;
 
 #[test]
 fn a_hang_up_ends_the_process_busy_or_idle_with_or_without_sighup() {
-    for (rows, sign) in [(90, "Best k is"), (BUSY, "%")] {
+    for (rows, sign) in [(90, "mean s"), (BUSY, "%")] {
         let folder = folder_with_rows(rows);
         for controlling in [true, false] {
             let mut pty = Pty::start(

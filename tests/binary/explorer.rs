@@ -23,7 +23,7 @@ fn arrows_step_k_and_quitting_leaves_the_verdict() {
     assert_eq!(pty.send("q").wait_for_exit(), 0);
     pty.assert_restored();
     assert!(
-        pty.text().contains("Best k is 2")
+        pty.text().contains("2 groups with clear gaps")
             && pty
                 .text()
                 .contains("silhouette --example penguins --k 11 --scale zscore"),
@@ -41,7 +41,7 @@ fn the_printed_command_gives_the_partition_and_scores_of_the_screen() {
     )
     .unwrap();
     let mut pty = Pty::run(folder.path(), "exec silhouette it*.csv");
-    pty.wait_for("Best k is 3")
+    pty.wait_for("k = 3 · mean")
         .send(&RIGHT.repeat(2))
         .wait_for("k = 5 · mean");
     pty.send("x")
@@ -86,7 +86,7 @@ fn a_failed_export_leaves_the_explorer_open_and_the_folder_as_it_was() {
     let folder = folder_with_rows(900);
     // A limit on file size stands in for a full disk, and /proc for a folder that not even root can write to.
     let mut pty = Pty::run(folder.path(), "ulimit -f 8; exec silhouette data.csv");
-    pty.wait_for("Best k is")
+    pty.wait_for("k = 3 · mean")
         .send("erows.csv\r")
         .wait_for("cannot write rows.csv: File too large");
     pty.send("e/proc/rows.csv\r")
@@ -163,7 +163,7 @@ fn control_characters_are_shown_and_never_sent() {
         let mut pty = Pty::run(folder.path(), &format!("exec silhouette {line}"));
         if !keys.is_empty() {
             pty.wait_for("\\x1b]0;owned\\x07")
-                .wait_for("Best k")
+                .wait_for("mean s")
                 .send(keys);
         }
         pty.wait_for_exit();

@@ -99,7 +99,7 @@ fn about_cursor(app: &App, width: usize) -> Option<String> {
 fn about_cluster(app: &App) -> String {
     if let Some((stability, cluster)) = app.stability().zip(app.cursor_cluster()) {
         format!(
-            "Stability {:.2} in resampled rows: under {DISSOLVES} it dissolves, over {SOLID} it is solid.",
+            "Stability {:.2} when resampled: under {DISSOLVES} it dissolves, over {SOLID} it is solid.",
             stability[cluster]
         )
     } else if app.replies.is_resampling() {
