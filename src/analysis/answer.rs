@@ -64,7 +64,7 @@ pub fn choose(study: &Study, clusterings: &[Clustering], best: usize) -> Answer 
 
     let candidates = candidates(clusterings, survey);
     let top = &clusterings[candidates[0]];
-    let is_finer = tiny_clusters(top.partition()).is_empty()
+    let is_finer = Flaw::of(top) == Flaw::None
         && nests_in(top.partition(), &groups.partition)
         && top.has_clear_gaps(study) == Some(true);
     let natural = if is_finer {
@@ -103,13 +103,35 @@ fn by_score(study: &Study, clusterings: &[Clustering]) -> Answer {
     }
 }
 
-/// The sweep's k, the highest score first, less those with a tiny cluster unless all have one.
+/// The soundest of the sweep's k, the highest score first.
 pub(super) fn candidates(clusterings: &[Clustering], survey: &Survey) -> Vec<usize> {
     let mut swept = ranking(clusterings);
     swept.retain(|&at| !clusterings[at].is_groups() && clusterings[at].k() <= survey.end);
-    let mut sound = swept.clone();
-    sound.retain(|&at| tiny_clusters(clusterings[at].partition()).is_empty());
-    if sound.is_empty() { swept } else { sound }
+    let least = swept.iter().map(|&at| Flaw::of(&clusterings[at])).min();
+    swept.retain(|&at| Some(Flaw::of(&clusterings[at])) == least);
+    swept
+}
+
+/// From the least to the worst. A row can be so far out that every k sets it apart.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Flaw {
+    None,
+    HasTinyCluster,
+    SplitsOffOnlyTinyClusters,
+}
+
+impl Flaw {
+    fn of(clustering: &Clustering) -> Self {
+        match sizable_clusters(clustering) {
+            sizable if sizable == clustering.k() => Self::None,
+            2.. => Self::HasTinyCluster,
+            _ => Self::SplitsOffOnlyTinyClusters,
+        }
+    }
+}
+
+fn sizable_clusters(clustering: &Clustering) -> usize {
+    clustering.k() - tiny_clusters(clustering.partition()).len()
 }
 
 /// The clustering that stands for the groups, if there are any.
@@ -124,7 +146,7 @@ fn miss(best: &Clustering, answer: &Clustering, groups: &NaturalGroups) -> Miss 
     let more_tiny = tiny_clusters(best.partition()).len() > tiny_clusters(answer.partition()).len();
     if answer.is_groups() && answer.scores.mean >= best.scores.mean {
         Miss::ScoresLower
-    } else if more_tiny {
+    } else if more_tiny && sizable_clusters(best) <= answer.k() {
         Miss::FarRows
     } else if nests_in(answer.partition(), best.partition()) {
         Miss::Lumps

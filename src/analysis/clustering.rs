@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::appearance::Appearance;
+use super::evidence::Baseline;
 use super::natural::NaturalGroups;
 use super::study::Study;
 use crate::methods::groups;
@@ -58,7 +59,7 @@ pub(super) struct Survey {
 /// What is learnt about a clustering after it is scored.
 #[derive(Clone, Default)]
 pub(super) struct Evidence {
-    pub baseline: Option<f64>,
+    pub baseline: Option<Baseline>,
     /// The sweep measures some baselines for its own use, which alone would be a broken curve.
     pub shows_baseline: bool,
     pub stability: Option<Arc<[f64]>>,
@@ -140,14 +141,13 @@ impl NamedPartition {
 impl Clustering {
     /// What unclustered data like this table would score under the same method and k.
     pub fn baseline(&self) -> Option<f64> {
-        self.evidence
-            .baseline
-            .filter(|_| self.evidence.shows_baseline)
+        let baseline = self.evidence.baseline?;
+        self.evidence.shows_baseline.then_some(baseline.mean)
     }
 
     /// How far the score is above the baseline, whether or not that is shown.
     pub(super) fn excess(&self) -> Option<f64> {
-        Some(self.scores.mean - self.evidence.baseline?)
+        Some(self.scores.mean - self.evidence.baseline?.mean)
     }
 
     /// How far the score would move on other rows of the same kind, as one SD.

@@ -10,8 +10,8 @@ use crate::prepare::Role;
 
 /// A rise that ends further below the best is unlikely to pass it.
 const NEAR_THE_BEST: f64 = 0.1;
-/// A cluster that overlaps less with its match in resampled rows has dissolved.
-const DISSOLVES: f64 = 0.6;
+/// Hennig's limit: a cluster that overlaps less with its match in resampled rows has dissolved.
+pub const DISSOLVES: f64 = 0.6;
 /// Any table may have a name and a class beside its numbers.
 const FEWEST_UNUSED: usize = 3;
 

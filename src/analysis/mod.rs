@@ -26,7 +26,7 @@ pub use auto_scale::{ScaleReason, Scaling};
 pub use change::Change;
 pub use clustering::{Choice, Clustering, NamedPartition};
 pub use doubts::{Doubt, doubts};
-pub use findings::{Finding, TinyClusters};
+pub use findings::{DISSOLVES, Finding, TinyClusters};
 pub use one_column::OneColumn;
 pub use profile::{Profile, profiles};
 pub use projection::Projection;

@@ -112,12 +112,12 @@ fn each_finding_appears_when_it_should() {
     )
     .unwrap();
     assert_eq!(
-        facts::findings(&outlier)[0],
+        facts::caveats(&outlier)[0],
         "k = 2 wins by splitting off row 5 (Ed); leave it out to see the rest."
     );
     let noisy = analyse("x,g\n0,0\n1,0\n10,1\n11,1\n30,-1\n4,\n", with_labels("g")).unwrap();
     assert!(
-        facts::findings(&noisy)[0]
+        facts::caveats(&noisy)[0]
             .contains("leaves out 33% of the rows (1 labelled -1 and 1 blank)")
     );
 }

@@ -13,6 +13,8 @@ use crate::settings::{Method, SWEEP_STEP};
 
 /// Unclustered data seldom scores further above its baseline.
 const CHANCE_EXCESS: f64 = 0.03;
+/// On few rows it can, but seldom by more of the baseline's SDs than this.
+const CHANCE_SPREADS: f64 = 2.0;
 /// With fewer rows a cluster, scores rise on any data.
 const FEW_ROWS: usize = 5;
 /// So far above the baseline, even clusters of a few rows are real.
@@ -143,7 +145,13 @@ impl Sweep<'_> {
             let has_gaps = swept[best].has_clear_gaps(&self.study) == Some(true);
             return Ok(if has_gaps { further } else { end });
         };
-        Ok(if last <= before.max(CHANCE_EXCESS) {
+        let baseline = self
+            .find(Choice::Found(method, end))
+            .and_then(|it| it.evidence.baseline);
+        let by_chance = baseline
+            .map_or(0.0, |it| CHANCE_SPREADS * it.spread)
+            .max(CHANCE_EXCESS);
+        Ok(if last <= before.max(by_chance) {
             end
         } else if last > STRONG_EXCESS {
             further

@@ -94,9 +94,8 @@ impl Sweep<'_> {
         }
         let baselines = evidence::baseline(&self.study, method, &ks, self.progress)?;
         for (k, baseline) in ks.into_iter().zip(baselines) {
-            let mean = baseline.map(|baseline| baseline.mean);
             self.note(Choice::Found(method, k), |evidence| {
-                evidence.baseline = mean
+                evidence.baseline = baseline
             });
         }
         Ok(())

@@ -104,6 +104,7 @@ fn a_far_row_is_not_the_answer() {
     let outcome = by_default(&format!("{}9,9\n", cloud(100, 2, 3)));
     assert_eq!(outcome.best().partition().sizes(), [100, 1]);
     assert_eq!(outcome.verdict.groups, Some(1));
+    assert!(outcome.answer().k() > 2);
     assert!(kinds(&outcome).contains(&"tiny_cluster"));
 }
 

@@ -1,5 +1,6 @@
 //! The signs and single words that single out a clustering or a cluster.
 
+pub use crate::analysis::DISSOLVES;
 use crate::analysis::{Choice, Clustering, Outcome};
 
 pub const ANSWER_MARK: &str = "★";
@@ -7,8 +8,7 @@ pub const BEST_MARK: &str = "+";
 
 /// A cluster with a higher mean is well placed, however much better the others are.
 const WELL_PLACED: f64 = 0.5;
-/// Hennig's limits for the mean Jaccard overlap under resampling.
-pub const DISSOLVES: f64 = 0.6;
+/// Hennig's limit for the mean Jaccard overlap under resampling.
 pub const SOLID: f64 = 0.85;
 
 /// The best has a mark of its own only where it is not the answer.

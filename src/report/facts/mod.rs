@@ -19,4 +19,4 @@ pub use tables::{
     COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, clusters, column_cells, cross_table,
     has_telling_text, make_up, score_cells,
 };
-pub use verdict::{caveats, finding, findings, verdict};
+pub use verdict::{caveats, finding, verdict};

@@ -28,7 +28,7 @@ pub fn caveats(outcome: &Outcome) -> Vec<String> {
     caveats
 }
 
-pub fn findings(outcome: &Outcome) -> Vec<String> {
+fn findings(outcome: &Outcome) -> Vec<String> {
     let findings = outcome.verdict.findings.iter();
     findings.map(|each| finding(outcome, each)).collect()
 }
@@ -97,7 +97,7 @@ fn one_column(study: &Study, one: &OneColumn) -> String {
 fn filled(study: &Study, rows: usize) -> String {
     let share = percent(rows as f64 / study.features.rows.len() as f64);
     format!(
-        "Gaps were filled in {} ({share}), which can flatter the scores.",
+        "Missing values were filled in {} ({share}), which can flatter the scores.",
         count(rows, "row")
     )
 }
