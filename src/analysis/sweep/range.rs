@@ -137,27 +137,32 @@ impl Sweep<'_> {
             return Ok(end);
         }
 
-        let earlier = end - END_MARGIN;
-        self.measure_baselines(method, &[earlier, end])?;
-        let excess = |k| self.find(Choice::Found(method, k))?.excess();
-        let (Some(before), Some(last)) = (excess(earlier), excess(end)) else {
-            // Without a baseline, only gaps can vouch for a rise.
-            let has_gaps = swept[best].has_clear_gaps(&self.study) == Some(true);
-            return Ok(if has_gaps { further } else { end });
-        };
-        let baseline = self
-            .find(Choice::Found(method, end))
-            .and_then(|it| it.evidence.baseline);
-        let by_chance = baseline
-            .map_or(0.0, |it| CHANCE_SPREADS * it.spread)
-            .max(CHANCE_EXCESS);
-        Ok(if last <= before.max(by_chance) {
-            end
-        } else if last > STRONG_EXCESS {
-            further
-        } else {
-            (self.study.geometry.len() / FEW_ROWS).clamp(end, further)
+        // The baseline keeps each column's own gaps, so it rises with groups that lie on a grid.
+        if swept[best].has_clear_gaps(&self.study) == Some(true) {
+            return Ok(further);
+        }
+        Ok(match self.growing_excess(method, end)? {
+            None => end,
+            Some(excess) if excess > STRONG_EXCESS => further,
+            Some(_) => (self.study.geometry.len() / FEW_ROWS).clamp(end, further),
         })
+    }
+
+    /// How far the score at `end` is above the baseline, if that is beyond chance and has grown.
+    fn growing_excess(&mut self, method: Method, end: usize) -> Result<Option<f64>> {
+        let ks = [end - END_MARGIN, end];
+        self.measure_baselines(method, &ks)?;
+        let [Some(before), Some(last)] = ks.map(|k| self.find(Choice::Found(method, k))) else {
+            return Ok(None);
+        };
+        let (Some(earlier_excess), Some(baseline)) = (before.excess(), last.evidence.baseline)
+        else {
+            return Ok(None);
+        };
+        let by_chance = CHANCE_EXCESS.max(CHANCE_SPREADS * baseline.spread);
+        Ok(last
+            .excess()
+            .filter(|&excess| excess > earlier_excess.max(by_chance)))
     }
 
     fn is_the_groups(&self, clustering: &Clustering) -> bool {
