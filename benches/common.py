@@ -72,6 +72,15 @@ def ours(path: Path, *options: str, repeats: int = 1) -> Run:
     return measure([BINARY, path, *options, *form], repeats)
 
 
+def saved(scratch: Path, matrix: Matrix) -> Path:
+    np.save(scratch / "rows.npy", matrix)
+    return scratch / "rows.npy"
+
+
+def report_on(scratch: Path, matrix: Matrix, *options: str) -> dict[str, Any]:
+    return ours(saved(scratch, matrix), *options).report
+
+
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
     times = []
     for _ in range(repeats):

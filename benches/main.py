@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import answers
 import quality
 import screen
 import shapes
@@ -19,8 +20,18 @@ BENCHMARKS: dict[str, Benchmark] = {
     "screen": screen.latency,
     "shapes": shapes.untuned,
     "inertia": quality.inertia,
-    "gaps": quality.gaps,
+    "groups": answers.groups,
 }
+
+
+def print_tables(rows: Iterator[list[str]]) -> None:
+    """The first row is a header, and so is each that follows an empty one."""
+    is_header = True
+    for cells in rows:
+        print(f"| {' | '.join(cells)} |" if cells else "", flush=True)
+        if is_header:
+            print("|---" * len(cells) + "|")
+        is_header = not cells
 
 
 def main() -> None:
@@ -30,10 +41,7 @@ def main() -> None:
     for name in names:
         print(f"\n## {name}\n")
         with tempfile.TemporaryDirectory() as scratch:
-            for number, cells in enumerate(BENCHMARKS[name](Path(scratch))):
-                print(
-                    f"| {' | '.join(cells)} |" + ("\n" + "|---" * len(cells) + "|" if number == 0 else ""), flush=True
-                )
+            print_tables(BENCHMARKS[name](Path(scratch)))
 
 
 if __name__ == "__main__":
