@@ -50,3 +50,10 @@ pub fn of(method: Method) -> &'static dyn Clusterer {
         Method::Mixture => &mixture::Mixtures,
     }
 }
+
+/// A sample for a method to run on: up to `most` different rows, ascending.
+pub fn draw_rows(rows: usize, most: usize, rng: &mut impl rand::Rng) -> Vec<usize> {
+    let mut drawn = rand::seq::index::sample(rng, rows, most.min(rows)).into_vec();
+    drawn.sort_unstable();
+    drawn
+}

@@ -10,6 +10,7 @@ use super::twin;
 use crate::analysis::Study;
 use crate::error::Result;
 use crate::geometry::{self, Space};
+use crate::methods::draw_rows;
 use crate::prepare::Preparation;
 use crate::progress::Progress;
 use crate::random::Stream;
@@ -18,7 +19,7 @@ use crate::settings::Method;
 /// The rows of all twins together. A small twin's score varies more, so there are more of them.
 const TWIN_ROWS: usize = 3000;
 const FEWEST_TWINS: usize = 4;
-const MOST_TWINS: usize = 12;
+const MOST_TWINS: usize = 6;
 
 /// The mean silhouette of unclustered twins at one k.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,14 +67,16 @@ fn twin_curves(
     trial::run_rounds(count, progress, |twin, progress| {
         let mut rng = Stream::Baseline { twin }.generator(study.settings.seed);
         // Each twin has its own sample, so that no one sample's chance correlations are in all of them.
-        let rows = trial::draw(space.len(), size, &mut rng);
+        let rows = draw_rows(space.len(), size, &mut rng);
         let sample = space.matrix().select(Axis(0), &rows);
         let mut matrix = twin::of(sample.view(), &mut rng).into_shared();
         Preparation::default().suit(metric, &mut matrix);
+        let geometry = &*geometry::of(metric, matrix);
         let trial = Trial {
-            geometry: &*geometry::of(metric, matrix),
+            geometry,
             method,
             seed: rng.random(),
+            effort: trial::fair_effort(geometry, method),
             progress,
         };
         trial.score(&trial.cluster(ks)?)

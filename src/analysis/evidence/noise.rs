@@ -7,6 +7,7 @@ use rand::RngExt;
 use super::trial::{self, Curve, Trial};
 use crate::analysis::Study;
 use crate::error::Result;
+use crate::methods::{Effort, draw_rows};
 use crate::partition::Grouping;
 use crate::progress::Progress;
 use crate::random::Stream;
@@ -54,25 +55,27 @@ fn curves_of_halves(
 ) -> Result<Vec<Curve>> {
     progress.begin("Resampling", ROUNDS);
     let generator = |round| Stream::Resample { round }.generator(study.settings.seed);
-    let rows = trial::draw(study.geometry.len(), size, &mut generator(ROUNDS));
+    let rows = draw_rows(study.geometry.len(), size, &mut generator(ROUNDS));
     let sample = &*study.geometry.subset(&rows);
     // Each half also starts from these, so that a quick search's mishaps do not count as noise.
     let whole = Trial {
         geometry: sample,
         method,
         seed: study.settings.seed,
+        effort: Effort::Quick,
         progress: &progress.silent(),
     };
     let references = whole.cluster(ks)?;
 
     trial::run_rounds(ROUNDS, progress, |round, progress| {
         let mut rng = generator(round);
-        let half = trial::draw(size, size.div_ceil(2), &mut rng);
+        let half = draw_rows(size, size.div_ceil(2), &mut rng);
         let geometry = &*sample.subset(&half);
         let trial = Trial {
             geometry,
             method,
             seed: rng.random(),
+            effort: Effort::Quick,
             progress,
         };
         let mut groupings = Vec::new();

@@ -7,6 +7,7 @@ use rand::{Rng, RngExt};
 use super::trial::{self, MOST_SAMPLE, ROWS_PER_CLUSTER, Trial};
 use crate::analysis::Study;
 use crate::error::Result;
+use crate::methods::draw_rows;
 use crate::partition::{Partition, overlaps};
 use crate::progress::Progress;
 use crate::random::Stream;
@@ -60,7 +61,7 @@ impl Resampling {
                 .max(least as f64)
                 .min(size * self.share)
                 .ceil();
-            let drawn = trial::draw(cluster.len(), count as usize, rng);
+            let drawn = draw_rows(cluster.len(), count as usize, rng);
             rows.extend(drawn.into_iter().map(|at| cluster[at] as usize));
         }
         rows.sort_unstable();
@@ -81,10 +82,12 @@ pub fn stability(
     let rounds = trial::run_rounds(resampling.rounds, progress, |round, progress| {
         let mut rng = Stream::Resample { round }.generator(study.settings.seed);
         let rows = resampling.draw(&members, &mut rng);
+        let geometry = &*study.geometry.subset(&rows);
         let trial = Trial {
-            geometry: &*study.geometry.subset(&rows),
+            geometry,
             method,
             seed: rng.random(),
+            effort: trial::fair_effort(geometry, method),
             progress,
         };
         let known = trial::restrict(partition, &rows);

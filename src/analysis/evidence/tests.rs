@@ -124,6 +124,12 @@ fn real_clusters_are_solid_and_slices_of_a_ball_are_not() {
 }
 
 #[test]
+fn chance_clusters_of_a_wide_table_are_not_solid() {
+    let found = stability_at(&study_of(&blobs(60, 150, 1, 0.0, 7)), 5);
+    assert!(found.iter().all(|&overlap| overlap < 0.85), "{found:?}");
+}
+
+#[test]
 fn a_tiny_cluster_of_a_large_table_is_judged_under_its_own_number() {
     let mut matrix = blobs(4000, 2, 1, 0.0, 8);
     for row in [1500, 3000] {

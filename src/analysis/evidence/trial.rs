@@ -1,8 +1,7 @@
-//! One quick run of a method on rows that stand in for the table, and what such runs share.
+//! One run of a method on rows that stand in for the table, and what such runs share.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rand::Rng;
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -20,10 +19,16 @@ pub const MOST_SAMPLE: usize = 16_384;
 /// Smaller clusters score well by chance.
 pub const ROWS_PER_CLUSTER: usize = 20;
 
+/// On so few rows k-means has many optima, and a quick search ends well short of the sweep's. That would lower
+/// the baseline, and leave a known partition unchallenged. A thorough one is cheap while the cells are few too.
+const FEW_ROWS: usize = 256;
+const FEW_CELLS: usize = 20_000;
+
 pub struct Trial<'a> {
     pub geometry: &'a dyn Geometry,
     pub method: Method,
     pub seed: u64,
+    pub effort: Effort,
     /// A silent one, since trials run side by side.
     pub progress: &'a Progress,
 }
@@ -34,7 +39,7 @@ impl Trial<'_> {
             geometry: self.geometry,
             ks,
             seed: self.seed,
-            effort: Effort::Quick,
+            effort: self.effort,
             progress: self.progress,
         }
     }
@@ -80,6 +85,17 @@ impl Trial<'_> {
     }
 }
 
+/// The least effort whose optima can stand beside the sweep's.
+pub fn fair_effort(geometry: &dyn Geometry, method: Method) -> Effort {
+    let rows = geometry.len();
+    let dims = geometry.coordinates().map_or(1, |space| space.dims());
+    if method == Method::KMeans && rows <= FEW_ROWS && rows * dims <= FEW_CELLS {
+        Effort::Thorough
+    } else {
+        Effort::Quick
+    }
+}
+
 /// A mean silhouette for each k.
 pub type Curve = BTreeMap<usize, f64>;
 
@@ -98,13 +114,6 @@ pub fn by_sample_size(rows: usize, ks: &[usize]) -> BTreeMap<usize, Vec<usize>> 
         }
     }
     batches
-}
-
-/// `count` different numbers below `bound`, ascending.
-pub fn draw(bound: usize, count: usize, rng: &mut impl Rng) -> Vec<usize> {
-    let mut drawn = rand::seq::index::sample(rng, bound, count).into_vec();
-    drawn.sort_unstable();
-    drawn
 }
 
 /// A partition of just these rows.

@@ -11,10 +11,9 @@ mod search;
 
 use fearless_simd::Level;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use rand::Rng;
 use rayon::prelude::*;
 
-use super::{Clusterer, Task};
+use super::{Clusterer, Task, draw_rows};
 use crate::error::{Result, refuse};
 use crate::geometry::{Points, Space};
 use crate::partition::{Grouping, Partition};
@@ -136,13 +135,6 @@ impl<'a> Frame<'a> {
         let codes = placements.iter().map(|placement| Some(placement.component));
         Ok(Partition::from_codes(codes, k))
     }
-}
-
-/// Up to `most` of the rows, ascending.
-fn draw_rows(rows: usize, most: usize, rng: &mut impl Rng) -> Vec<usize> {
-    let mut drawn = rand::seq::index::sample(rng, rows, most.min(rows)).into_vec();
-    drawn.sort_unstable();
-    drawn
 }
 
 /// Gives each component that is likeliest for no row the worst-placed row that another can spare, with its copies.
