@@ -43,7 +43,7 @@ pub struct Clustering {
     pub scores: Arc<Scores>,
     /// The standard error of the mean score, were the rows a sample of more.
     pub(super) sampling_error: f64,
-    pub(super) evidence: Evidence,
+    pub(super) evidence: Arc<Evidence>,
     /// The same for all of an outcome's clusterings, so that a sweep can carry on from them alone.
     pub(super) survey: Option<Survey>,
 }

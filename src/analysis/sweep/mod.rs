@@ -312,7 +312,7 @@ impl<'a> Sweep<'a> {
                 survey: None,
                 evidence: self
                     .find(named.choice)
-                    .map(|old| old.evidence.clone())
+                    .map(|old| Arc::clone(&old.evidence))
                     .unwrap_or_default(),
             };
             match self

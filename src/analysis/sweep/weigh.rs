@@ -26,7 +26,7 @@ impl Sweep<'_> {
             self.measure_baselines(method, &self.ks_of(method))?;
         }
         for clustering in &mut self.clusterings {
-            clustering.evidence.shows_baseline = true;
+            Arc::make_mut(&mut clustering.evidence).shows_baseline = true;
         }
         self.announce();
 
@@ -111,7 +111,7 @@ impl Sweep<'_> {
 
     fn note(&mut self, choice: Choice, change: impl FnOnce(&mut Evidence)) {
         if let Some(clustering) = self.clusterings.iter_mut().find(|it| it.choice == choice) {
-            change(&mut clustering.evidence);
+            change(Arc::make_mut(&mut clustering.evidence));
         }
     }
 }
