@@ -35,7 +35,7 @@ pub struct Flags {
     #[arg(value_hint = ValueHint::FilePath)]
     file: Option<PathBuf>,
 
-    /// A range (2..10), one value or a list (10,20,50) [default: 2..10, and on to 60 while the score rises]
+    /// A range (2..10), one value or a list (10,20,50) [default: 2..10, and on to 60 while that promises more]
     #[arg(short, long, value_parser = parse_ks, help_heading = "Clustering")]
     k: Option<Numbers>,
     /// auto, kmeans, mixture or groups; a list compares them [default: auto, which sweeps k-means and looks for groups]

@@ -163,8 +163,9 @@ impl App {
 
     pub fn banner(&self) -> Option<Banner> {
         let outcome = self.outcome()?;
-        let is_partial = self.computation.choices().len() > outcome.clusterings.len();
-        Some(Banner::new(outcome, is_partial))
+        let lacks_a_k = self.computation.choices().len() > outcome.clusterings.len();
+        let lacks_groups = outcome.study.looks_for_groups() && outcome.verdict.groups.is_none();
+        Some(Banner::new(outcome, lacks_a_k || lacks_groups))
     }
 
     pub fn page_text(&self, page: Page) -> PageText {

@@ -5,7 +5,6 @@ use crate::analysis::Choice;
 use crate::report::facts;
 use crate::settings::Method;
 use crate::testing::{PENGUINS, blobs, to_csv, with_ks};
-use crate::tui::event::News;
 
 /// Two circles about one centre, which no k of k-means tells apart.
 fn rings(size: (u16, u16)) -> Rig {
@@ -89,14 +88,17 @@ fn the_first_plot_comes_before_any_evidence() {
     for event in rig.take_jobs().into_iter().flat_map(results) {
         rig.app.update(event);
     }
-    let mut has_baseline = Vec::new();
-    for event in rig.take_jobs().into_iter().flat_map(results) {
-        if let Event::Analysis(_, News::Improved(outcome)) = event {
-            has_baseline.push(facts::has_baseline(&outcome));
-        }
+    let mut events = rig.take_jobs().into_iter().flat_map(results);
+    while rig.app.clustering().is_none() {
+        rig.app.update(events.next().unwrap());
     }
-    assert_eq!(has_baseline.first(), Some(&false));
-    assert_eq!(has_baseline.last(), Some(&true));
+    assert_shows(&rig.screen(), "So far:");
+    assert!(!rig.screen().contains("baseline"));
+    for event in events {
+        rig.app.update(event);
+    }
+    assert!(!rig.screen().contains("So far:"));
+    assert_shows(&rig.screen(), "┄ baseline");
 }
 
 #[test]
