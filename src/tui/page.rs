@@ -20,7 +20,7 @@ const READING: [&str; 7] = [
     "a(i) is a row's mean distance to the rest of its cluster. b(i) is its mean distance to the nearest other cluster, its neighbor. s(i) = (b − a) / max(a, b).",
     "Near 1 a row is well placed, near 0 it is on a border, and below 0 it would fit its neighbor better.",
     "The plot has a bar for each row, or for each slice of rows, sorted within its cluster. Broad, level shapes are good. Many low or negative rows mean too many clusters, or too few.",
-    "┄ is the mean, and ▲ the cursor's row. ! marks a weak cluster: it scores 0.5 or less, and most of its rows are under the mean.",
+    "┄ is the mean, and ▲ the cursor's row. ! marks a weak cluster: most of its rows are under the mean, and it scores at most 0.25 or under half the mean.",
     "In the k chart ★ is the answer, and + the best mean if that is another. ┄ is the baseline: what unclustered data would score. A bar named groups holds natural groups that no k matches.",
     "Stability, in the clusters view, is how well a cluster returns when the rows are resampled. Under 0.6 it dissolves, and over 0.85 it is solid.",
     "≈ marks an estimate and ± its 95% margin. Both go once every row is scored.",

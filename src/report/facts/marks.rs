@@ -6,8 +6,8 @@ use crate::analysis::{Choice, Clustering, Outcome};
 pub const ANSWER_MARK: &str = "★";
 pub const BEST_MARK: &str = "+";
 
-/// A cluster with a higher mean is well placed, however much better the others are.
-const WELL_PLACED: f64 = 0.5;
+/// Kaufman and Rousseeuw see no real structure at or under this mean.
+const NO_STRUCTURE: f64 = 0.25;
 /// Hennig's limit for the mean Jaccard overlap under resampling.
 pub const SOLID: f64 = 0.85;
 
@@ -35,10 +35,12 @@ pub fn has_baseline(outcome: &Outcome) -> bool {
     outcome.clusterings.iter().any(|it| it.baseline().is_some())
 }
 
-/// Whether to call a cluster weak. A natural group that is not round scores low without being so.
+/// Whether to call a cluster weak: some cluster is always under the mean, so it must also score low.
+/// A natural group that is not round scores low without being so.
 pub fn looks_weak(clustering: &Clustering, cluster: usize) -> bool {
     let score = &clustering.scores.clusters[cluster];
-    score.weak && score.mean <= WELL_PLACED && !clustering.is_groups()
+    let is_low = score.mean <= NO_STRUCTURE || score.mean < clustering.scores.mean / 2.0;
+    score.weak && is_low && !clustering.is_groups()
 }
 
 /// `0.97 solid`, `0.72` or `0.41 dissolves`.

@@ -182,10 +182,12 @@ fn bars(app: &App, canvas: &mut Canvas<'_>) {
     let first = slots.first_shown(&choices, app.selection.choice, room);
     if first > 0 {
         canvas.put(AXIS_WIDTH - 2, axis.height + 1, "‹", faint);
+        let mark = mark_among(app, &choices[..first]);
+        canvas.put(AXIS_WIDTH - 2, axis.height, mark, canvas.theme.warning());
     }
     let mut left = AXIS_WIDTH;
     let mut last_curve = None;
-    for &choice in &choices[first..] {
+    for (at, &choice) in choices.iter().enumerate().skip(first) {
         let bar = Bar {
             choice,
             left,
@@ -194,6 +196,14 @@ fn bars(app: &App, canvas: &mut Canvas<'_>) {
         };
         if left + bar.width > canvas.width() {
             canvas.put_right(axis.height + 1, "›", faint);
+            // The last bar may reach the edge, and its name comes first.
+            if left <= canvas.width() {
+                canvas.put_right(
+                    axis.height,
+                    mark_among(app, &choices[at..]),
+                    canvas.theme.warning(),
+                );
+            }
             break;
         }
         bar.draw(app.outcome(), &axis, canvas);
@@ -204,6 +214,16 @@ fn bars(app: &App, canvas: &mut Canvas<'_>) {
         last_curve = curve_of(choice);
         left += slots.of(choice);
     }
+}
+
+/// The mark of the answer, or else of the best, if it is among these bars.
+fn mark_among(app: &App, choices: &[Choice]) -> &'static str {
+    let Some(outcome) = app.outcome() else {
+        return "";
+    };
+    let marked = [outcome.answer().choice, outcome.best().choice];
+    let found = marked.into_iter().find(|choice| choices.contains(choice));
+    found.map_or("", |choice| facts::mark(outcome, choice))
 }
 
 struct Bar {
