@@ -27,10 +27,10 @@ pub enum Stream {
     /// The order in which rows join an estimate's sample.
     Estimate,
     GapSample,
-    GapBlur,
+
     /// The first guess at a principal component.
     Projection,
-    /// One of the draws of the search for groups.
+    /// The blur of one column, in the search for groups.
     Groups {
         draw: usize,
     },
@@ -58,7 +58,7 @@ impl Stream {
             Self::Summary { size } => (0, size),
             Self::Estimate => (1, 0),
             Self::GapSample => (1, 1),
-            Self::GapBlur => (1, 2),
+
             Self::Projection => (1, 3),
             Self::Donors => (1, 4),
             Self::KMeans { k, attempt } => (k, attempt),

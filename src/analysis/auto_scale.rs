@@ -211,7 +211,10 @@ fn sd_within_groups(
     seed: u64,
     progress: &Progress,
 ) -> Result<Option<f64>> {
-    let rows = groups::sample((0..column.len()).collect(), seed);
+    /// Enough to see one column's groups, and quick.
+    const SAMPLE: usize = 2000;
+    let all: Vec<usize> = (0..column.len()).collect();
+    let rows = groups::sample(&all, SAMPLE, seed);
     let sample = column.select(Axis(0), &rows);
     let points = sample.clone().insert_axis(Axis(1)).into_shared();
     let found = groups::find(&*geometry::of(Metric::Euclidean, points), seed, progress)?;

@@ -1,6 +1,7 @@
 //! How far apart two rows are, and the vector kernel that methods and scoring share.
 
 mod kernel;
+mod neighbors;
 mod points;
 mod repeats;
 mod space;
@@ -10,6 +11,7 @@ use ndarray::ArcArray2;
 
 use crate::settings::Metric;
 pub use kernel::{Real, for_each_squared, squared_distance};
+pub use neighbors::{Neighbor, Neighbors};
 pub use points::{Points, pack};
 pub use repeats::Repeats;
 pub use space::Space;
@@ -24,6 +26,9 @@ pub trait Geometry: Send + Sync {
 
     /// The rows as points whose means are meaningful, if they are. Centres, inertia and k-means need this.
     fn coordinates(&self) -> Option<&Space>;
+
+    /// Points that lie to each other much as the rows do: the coordinates, if there are any.
+    fn points(&self) -> &Space;
 
     fn form(&self) -> Form<'_>;
 

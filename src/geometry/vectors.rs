@@ -42,6 +42,10 @@ impl Geometry for Vectors {
         Box::new(Self::new(Space::new(matrix.into_shared()), self.norm))
     }
 
+    fn points(&self) -> &Space {
+        &self.space
+    }
+
     fn form(&self) -> Form<'_> {
         Form::Vectors(&self.space, self.norm)
     }

@@ -1,0 +1,167 @@
+//! The nearest few rows to each of some places, by measuring to all of them.
+
+use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, f32x16};
+use rayon::prelude::*;
+
+use super::kernel::{Real, for_each_squared};
+use super::points::Points;
+
+const LANES: usize = <f32 as Real>::LANES;
+/// Places measured together. Their distances stay in cache until the nearest are picked.
+const BATCH: usize = 8;
+/// Multiply-adds that are worth a thread.
+const LEAST_WORK: usize = 1 << 20;
+/// What picking among a row's distances costs, in multiply-adds.
+const PICKING: usize = 4;
+
+type Lanes = [f32; LANES];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Neighbor {
+    pub row: u32,
+    pub distance: f32,
+}
+
+/// For each place, its `count` nearest rows, the nearest first.
+pub struct Neighbors {
+    found: Vec<Neighbor>,
+    count: usize,
+}
+
+impl Neighbors {
+    /// `places` are laid end to end. `count` is from 1 to the number of rows.
+    pub fn find(rows: &Points<f32>, places: &[f32], count: usize) -> Self {
+        let dims = rows.dims();
+        let level = Level::new();
+        let mut found = vec![Neighbor::default(); places.len() / dims * count];
+        let step = (LEAST_WORK / (rows.len() * (dims + PICKING)))
+            .max(1)
+            .next_multiple_of(BATCH);
+        let tasks = places
+            .par_chunks(step * dims)
+            .zip(found.par_chunks_mut(step * count));
+        tasks.for_each(
+            |(places, found)| dispatch!(level, simd => search(simd, rows, places, count, found)),
+        );
+        Self { found, count }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn of(&self, place: usize) -> &[Neighbor] {
+        &self.found[place * self.count..][..self.count]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Neighbor]> {
+        self.found.chunks(self.count)
+    }
+}
+
+#[inline(always)]
+fn search<S: Simd>(
+    simd: S,
+    rows: &Points<f32>,
+    places: &[f32],
+    count: usize,
+    found: &mut [Neighbor],
+) {
+    let dims = rows.dims();
+    let panels = rows.len().div_ceil(LANES);
+    let mut squares = vec![[0.0; LANES]; BATCH * panels];
+    let mut candidates = Vec::new();
+    for (places, found) in places
+        .chunks(BATCH * dims)
+        .zip(found.chunks_mut(BATCH * count))
+    {
+        for (at, panel) in rows.panels_from(0).enumerate() {
+            for_each_squared(
+                simd,
+                panel,
+                places.len() / dims,
+                #[inline(always)]
+                |place| &places[place * dims..],
+                #[inline(always)]
+                |place, squared| squared.store_array(&mut squares[place * panels + at]),
+            );
+        }
+        for (squares, found) in squares.chunks_mut(panels).zip(found.chunks_mut(count)) {
+            squares.as_flattened_mut()[rows.len()..].fill(f32::INFINITY);
+            pick(simd, squares, &mut candidates, found);
+        }
+    }
+}
+
+/// Fills `found` with the least of the squares. `candidates` is scratch space.
+#[inline(always)]
+fn pick<S: Simd>(simd: S, squares: &[Lanes], candidates: &mut Vec<u64>, found: &mut [Neighbor]) {
+    let bound = bound(simd, squares, found.len());
+    candidates.clear();
+    for (panel, lanes) in squares.iter().enumerate() {
+        let mut within = f32x16::load_array_ref(simd, lanes)
+            .simd_le(bound)
+            .to_bitmask();
+        while within != 0 {
+            let lane = within.trailing_zeros() as usize;
+            within &= within - 1;
+            // Squares are not negative, so their bits sort as they do.
+            candidates.push(u64::from(lanes[lane].to_bits()) << 32 | (panel * LANES + lane) as u64);
+        }
+    }
+    candidates.sort_unstable();
+    for (neighbor, &candidate) in found.iter_mut().zip(candidates.iter()) {
+        neighbor.row = candidate as u32;
+        neighbor.distance = f32::from_bits((candidate >> 32) as u32).sqrt();
+    }
+}
+
+/// A value that `count` of the squares do not exceed, and few more: the minima of separate sets are separate rows'.
+#[inline(always)]
+fn bound<S: Simd>(simd: S, squares: &[Lanes], count: usize) -> f32 {
+    const MOST_SETS: usize = 4;
+    let sets = (3 * count / 2).div_ceil(LANES);
+    if sets > MOST_SETS {
+        return f32::INFINITY;
+    }
+    let mut minima = [[f32::INFINITY; LANES]; MOST_SETS];
+    for (set, minima) in minima.iter_mut().enumerate().take(sets) {
+        let mut least = f32x16::splat(simd, f32::INFINITY);
+        for lanes in squares.iter().skip(set).step_by(sets) {
+            least = least.min(f32x16::load_array_ref(simd, lanes));
+        }
+        least.store_array(minima);
+    }
+    let minima = &mut minima.as_flattened_mut()[..sets * LANES];
+    *minima
+        .select_nth_unstable_by_key(count - 1, |square| square.to_bits())
+        .1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::squared_distance;
+    use crate::testing::{assert_close, blobs};
+
+    #[test]
+    fn the_nearest_rows_are_those_of_a_plain_sort() {
+        for (rows, dims, count) in [(5, 1, 5), (37, 2, 1), (300, 3, 33), (90, 70, 60)] {
+            let values: Vec<f32> = blobs(rows, dims, 3, 2.0, 1)
+                .iter()
+                .map(|&value| value as f32)
+                .collect();
+            let points = Points::new(values.clone(), dims);
+            for (place, found) in Neighbors::find(&points, &values, count).iter().enumerate() {
+                let apart =
+                    |row: usize| squared_distance(points.row(place), points.row(row)).sqrt();
+                let mut all: Vec<f64> = (0..rows).map(apart).collect();
+                all.sort_by(f64::total_cmp);
+                for (neighbor, wanted) in found.iter().zip(all) {
+                    assert_close(neighbor.distance.into(), wanted, 1e-4);
+                    assert_close(apart(neighbor.row as usize), wanted, 1e-4);
+                }
+            }
+        }
+    }
+}

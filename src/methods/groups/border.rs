@@ -1,0 +1,286 @@
+//! Whether the border between two pieces is a gap.
+
+use ndarray::{Array1, Array2, Axis, s};
+
+use super::graph::{Graph, mean_distance};
+use super::saddle::{self, Pair};
+use super::valley::{Demand, Line, Spot};
+use crate::algebra;
+use crate::geometry::{Neighbors, Points};
+
+/// The margin of a border that is beyond doubt.
+pub const CLEAR: f64 = 9.0;
+/// No further test is needed past this margin.
+const ENOUGH: f64 = 3.0;
+
+/// Between two Gaussians three SDs apart.
+const SHALLOW: Demand = Demand {
+    depth: 0.7,
+    thinner: Some(0.25),
+};
+/// So narrow that it parts two convex pieces even if it is dense.
+const NECK: Demand = Demand {
+    depth: 0.3,
+    thinner: None,
+};
+/// Distances to the nearest points thin out by up to half at any border, so these must go deeper.
+const BENT: Demand = Demand {
+    depth: 0.3,
+    thinner: Some(0.4),
+};
+/// Along one of many dimensions, a valley hardly shows in the distances between neighbours.
+const HIDDEN: Demand = Demand {
+    depth: 0.6,
+    thinner: None,
+};
+/// Up to this dimension, it does.
+const FEW_DIMENSIONS: f64 = 2.5;
+
+/// A bent valley takes this much off its margin for being the second try, and as much again unless the pieces are blobs.
+const SECOND_TRY: f64 = 0.5;
+/// Unless the pieces are blobs, it counts only if the saddle came this near to being a gap.
+const NEAR_MISS: f64 = -1.7;
+/// A point faces the other piece if no third is nearer than this share of the way.
+const FACING: f32 = 1.2;
+/// A point's distance to a piece is its mean distance to this many of its points.
+const NEAREST: usize = 2;
+/// Blobs whose border lies in no dip at all, as most do that are tried, are spared the dear test.
+const SLIGHT: Demand = Demand {
+    depth: 0.9,
+    thinner: None,
+};
+
+/// With fewer points for each dimension, a mixture finds a gap in anything.
+const POINTS_PER_DIMENSION: usize = 15;
+const MOST_FITTED_DIMS: usize = 10;
+
+/// Where the pieces come from, which decides how much luck could be in their borders.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// The thinnest places among all the points.
+    Density,
+    /// Drawn without regard to density, as k-means draws them.
+    Centres,
+    /// Fitted in any direction.
+    Mixture,
+}
+
+/// What the borders among some of the graph's points are judged by.
+#[derive(Clone, Copy)]
+pub struct Survey<'a> {
+    pub graph: &'a Graph,
+    pub points: usize,
+    pub dimension: f64,
+    /// The fewest points that can be a group.
+    pub least: usize,
+    pub origin: Origin,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(graph: &'a Graph, points: &[u32], least: usize, origin: Origin) -> Self {
+        Self {
+            graph,
+            points: points.len(),
+            dimension: graph.dimension(points),
+            least,
+            origin,
+        }
+    }
+
+    /// By how many standard errors the border is more of a gap than chance would make it; 0 if it is none.
+    pub fn margin(&self, pair: Pair<'_>) -> f64 {
+        let graph = self.graph;
+        if pair.pieces.iter().any(|piece| piece.len() < self.least) {
+            return 0.0;
+        }
+        let saddle = saddle::margin(graph, pair, self.dimension);
+        if saddle > 0.0 {
+            return CLEAR;
+        }
+        let size = pair.pieces[0].len() + pair.pieces[1].len();
+        let straight = self.straight_line(pair);
+        let along = |demand| {
+            straight
+                .as_ref()
+                .map_or(0.0, |line| line.valley(demand, size))
+        };
+        let is_worth_testing = saddle > NEAR_MISS
+            || self.origin != Origin::Centres
+            || self.dimension > FEW_DIMENSIONS
+            || along(SLIGHT) > 0.0;
+        if !is_worth_testing {
+            return 0.0;
+        }
+
+        let are_convex = pair.pieces.iter().all(|piece| piece.is_convex(graph));
+        let are_blobs = are_convex
+            && pair
+                .pieces
+                .iter()
+                .all(|piece| piece.is_peaked(graph, self.dimension));
+        let mut margin = if are_convex { along(NECK) } else { 0.0 };
+        if are_blobs {
+            margin = margin.max(along(SHALLOW));
+        }
+        if are_blobs && margin < ENOUGH && self.origin == Origin::Mixture {
+            let demand = if self.dimension > FEW_DIMENSIONS {
+                HIDDEN
+            } else {
+                SHALLOW
+            };
+            margin = margin.max(
+                self.discriminant(pair)
+                    .map_or(0.0, |line| line.valley(demand, size)),
+            );
+        }
+        if margin < ENOUGH && (are_blobs || saddle > NEAR_MISS) {
+            let searched = if self.origin == Origin::Density {
+                self.points
+            } else {
+                size
+            };
+            let bent = self
+                .bent_line(pair, are_blobs)
+                .map_or(0.0, |line| line.valley(BENT, searched));
+            margin = margin.max(
+                bent - if are_blobs {
+                    SECOND_TRY
+                } else {
+                    2.0 * SECOND_TRY
+                },
+            );
+        }
+        margin
+    }
+
+    fn spot(&self, point: u32, side: usize, place: f64) -> Spot {
+        Spot {
+            place,
+            is_second: side == 1,
+            thinness: self.dimension * self.graph.thinness[point as usize],
+        }
+    }
+
+    /// From one centre to the other. A point is left out of its own, or in many dimensions it would pull the line its way.
+    fn straight_line(&self, pair: Pair<'_>) -> Option<Line> {
+        let mut spots = Vec::new();
+        for (side, piece) in pair.pieces.iter().enumerate() {
+            let stretch = (piece.len() as f64 / (piece.len() - 1) as f64).powi(2);
+            for &point in &piece.points {
+                let mut squares = pair
+                    .pieces
+                    .map(|piece| squared_distance(self.graph.point(point), &piece.center));
+                squares[side] *= stretch;
+                spots.push(self.spot(point, side, squares[0] - squares[1]));
+            }
+        }
+        Line::new(spots)
+    }
+
+    /// Across the border, however it bends: how much nearer each point is to the second piece than to the first.
+    ///
+    /// Two lengths of one curve would seem to face each other across the turns between them. So unless the pieces
+    /// are blobs, only the points count that have no third piece in the way.
+    fn bent_line(&self, pair: Pair<'_>, are_blobs: bool) -> Option<Line> {
+        let graph = self.graph;
+        let thirds = (!are_blobs).then(|| self.thirds(pair)).flatten();
+        let mut spots = Vec::new();
+        for (side, piece) in pair.pieces.iter().enumerate() {
+            let places = graph.gather(&piece.points);
+            let to_other = Neighbors::find(pair.pieces[1 - side].rows(graph), &places, NEAREST);
+            let to_third = thirds
+                .as_ref()
+                .map(|thirds| Neighbors::find(thirds, &places, 1));
+            for (at, &point) in piece.points.iter().enumerate() {
+                let other = to_other.of(at);
+                if to_third
+                    .as_ref()
+                    .is_some_and(|third| other[0].distance >= FACING * third.of(at)[0].distance)
+                {
+                    continue;
+                }
+                let depth =
+                    f64::from(mean_distance(other) - self.distance_to_own(pair, side, point));
+                spots.push(self.spot(point, side, if side == 0 { -depth } else { depth }));
+            }
+        }
+        Line::new(spots)
+    }
+
+    fn distance_to_own(&self, pair: Pair<'_>, side: usize, point: u32) -> f32 {
+        let links = self.graph.links(point);
+        let mut own = links
+            .iter()
+            .filter(|link| pair.owners[link.row as usize] == pair.numbers[side]);
+        let furthest = links[links.len() - 1];
+        (0..NEAREST)
+            .map(|_| own.next().unwrap_or(&furthest).distance)
+            .sum::<f32>()
+            / NEAREST as f32
+    }
+
+    /// The graph's points that are in neither piece, if there are any.
+    fn thirds(&self, pair: Pair<'_>) -> Option<Points<f32>> {
+        let all = 0..self.graph.len() as u32;
+        let others: Vec<u32> = all
+            .filter(|&point| !pair.numbers.contains(&pair.owners[point as usize]))
+            .collect();
+        (!others.is_empty())
+            .then(|| Points::new(self.graph.gather(&others), self.graph.points.dims()))
+    }
+
+    /// Fisher's direction, as a regression on the side, with each point held out of the fit that places it.
+    fn discriminant(&self, pair: Pair<'_>) -> Option<Line> {
+        let points = [&pair.pieces[0].points[..], &pair.pieces[1].points].concat();
+        let firsts = pair.pieces[0].len();
+        let count = points.len() as f64;
+        let whitened = whiten(&self.graph.matrix(&points), fitted_dims(self.points));
+        let mean_side = (count - firsts as f64) / count;
+        let sides = Array1::from_shape_fn(points.len(), |at| f64::from(at >= firsts) - mean_side);
+        let slopes = whitened.t().dot(&sides) / count;
+        let mut spots = Vec::new();
+        for (at, row) in whitened.axis_iter(Axis(0)).enumerate() {
+            let leverage = (1.0 + row.dot(&row)) / count;
+            let held_out =
+                (row.dot(&slopes) - leverage * sides[at]) / (1.0 - leverage).max(f64::EPSILON);
+            spots.push(self.spot(points[at], usize::from(at >= firsts), held_out));
+        }
+        Line::new(spots)
+    }
+}
+
+/// How many principal components a mixture of so many points may use.
+pub fn fitted_dims(points: usize) -> usize {
+    (points / POINTS_PER_DIMENSION).min(MOST_FITTED_DIMS)
+}
+
+/// The first principal components, and the variance of each.
+pub fn components(rows: &Array2<f64>, most: usize) -> (Array2<f64>, Array1<f64>) {
+    /// A component this much weaker than the first is rounding.
+    const FLAT: f64 = 1e-10;
+    let centered = algebra::centered(rows.view());
+    let axes = algebra::eigen((centered.t().dot(&centered) / rows.nrows() as f64).view());
+    let real = axes
+        .strengths
+        .iter()
+        .filter(|&&strength| strength > FLAT * axes.strengths[0])
+        .count();
+    let count = most.min(real);
+    (
+        centered.dot(&axes.directions.slice(s![.., ..count])),
+        axes.strengths.slice(s![..count]).to_owned(),
+    )
+}
+
+fn whiten(rows: &Array2<f64>, most: usize) -> Array2<f64> {
+    let (scores, variances) = components(rows, most);
+    scores / variances.sqrt()
+}
+
+fn squared_distance(point: &[f32], center: &[f64]) -> f64 {
+    point
+        .iter()
+        .zip(center)
+        .map(|(&value, center)| (f64::from(value) - center).powi(2))
+        .sum()
+}

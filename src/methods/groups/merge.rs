@@ -1,0 +1,170 @@
+//! Joining pieces until every border that is left is a gap.
+
+use std::collections::HashMap;
+
+use super::border::{Origin, Survey};
+use super::graph::quantile;
+use super::piece::Piece;
+use super::saddle::Pair;
+use crate::error::Result;
+use crate::progress::Progress;
+
+/// The margin that makes a border a gap. With it, about one unclustered table in a hundred gets groups.
+const GAP: f64 = 1.55;
+/// Among this many pieces whose borders are mostly gaps, one border needs only this margin: the rest speak for it.
+const MANY: usize = 5;
+const VOUCHED: f64 = 0.5;
+
+const NOBODY: u32 = u32::MAX;
+
+struct Pieces<'a> {
+    survey: &'a Survey<'a>,
+    /// One that was joined to another is left empty.
+    pieces: Vec<Option<Piece>>,
+    owners: Vec<u32>,
+    /// How many links cross each border, the lower number first.
+    links: HashMap<[u32; 2], usize>,
+    margins: HashMap<[u32; 2], f64>,
+}
+
+pub fn until_gaps(
+    survey: &Survey<'_>,
+    pieces: Vec<Vec<u32>>,
+    progress: &Progress,
+) -> Result<Vec<Vec<u32>>> {
+    let mut pieces = Pieces::new(survey, pieces);
+    while let Some(border) = pieces.weak_border() {
+        progress.check()?;
+        pieces.join(border);
+    }
+    Ok(pieces
+        .pieces
+        .into_iter()
+        .flatten()
+        .map(|piece| piece.points)
+        .collect())
+}
+
+pub fn all_stand(survey: &Survey<'_>, pieces: Vec<Vec<u32>>) -> bool {
+    Pieces::new(survey, pieces).weak_border().is_none()
+}
+
+impl<'a> Pieces<'a> {
+    fn new(survey: &'a Survey<'a>, pieces: Vec<Vec<u32>>) -> Self {
+        let graph = survey.graph;
+        let mut owners = vec![NOBODY; graph.len()];
+        for (number, piece) in (0..).zip(&pieces) {
+            for &point in piece {
+                owners[point as usize] = number;
+            }
+        }
+        let mut links = HashMap::new();
+        for (number, piece) in (0..).zip(&pieces) {
+            let mut counts = vec![0; pieces.len()];
+            for link in piece.iter().flat_map(|&point| graph.links(point)) {
+                if let Some(count) = counts.get_mut(owners[link.row as usize] as usize) {
+                    *count += 1;
+                }
+            }
+            for (other, count) in (0..).zip(counts) {
+                if other != number && count > 0 {
+                    *links.entry(ordered(number, other)).or_default() += count;
+                }
+            }
+        }
+        let pieces = pieces
+            .into_iter()
+            .map(|points| Some(Piece::new(graph, points)))
+            .collect();
+        Self {
+            survey,
+            pieces,
+            owners,
+            links,
+            margins: HashMap::new(),
+        }
+    }
+
+    fn weak_border(&mut self) -> Option<[u32; 2]> {
+        let borders = self.borders();
+        let may_be_vouched =
+            self.survey.origin == Origin::Centres && self.pieces.iter().flatten().count() >= MANY;
+        if may_be_vouched {
+            if let Some(&border) = borders
+                .iter()
+                .find(|&&border| self.margin(border) < VOUCHED)
+            {
+                return Some(border);
+            }
+            let margins: Vec<f32> = borders
+                .iter()
+                .map(|&border| self.margin(border) as f32)
+                .collect();
+            if margins.is_empty() || f64::from(quantile(margins, 0.5)) >= GAP {
+                return None;
+            }
+        }
+        borders
+            .into_iter()
+            .find(|&border| self.margin(border) < GAP)
+    }
+
+    /// The most closely linked first. Joining those first leaves no border that is short only for being a corner.
+    fn borders(&self) -> Vec<[u32; 2]> {
+        let size = |number: u32| self.pieces[number as usize].as_ref().map_or(1, Piece::len);
+        let closeness = |(&border, &links): (&[u32; 2], &usize)| {
+            (
+                links as f64 / size(border[0]).min(size(border[1])) as f64,
+                border,
+            )
+        };
+        let mut borders: Vec<(f64, [u32; 2])> = self.links.iter().map(closeness).collect();
+        borders.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        borders.into_iter().map(|(_, border)| border).collect()
+    }
+
+    fn margin(&mut self, numbers: [u32; 2]) -> f64 {
+        let [Some(first), Some(second)] =
+            numbers.map(|number| self.pieces[number as usize].as_ref())
+        else {
+            return 0.0;
+        };
+        let pair = Pair {
+            pieces: [first, second],
+            numbers,
+            owners: &self.owners,
+        };
+        *self
+            .margins
+            .entry(numbers)
+            .or_insert_with(|| self.survey.margin(pair))
+    }
+
+    fn join(&mut self, [kept, gone]: [u32; 2]) {
+        let mut points = Vec::new();
+        for number in [kept, gone] {
+            points.extend(
+                self.pieces[number as usize]
+                    .take()
+                    .into_iter()
+                    .flat_map(|piece| piece.points),
+            );
+        }
+        for &point in &points {
+            self.owners[point as usize] = kept;
+        }
+        self.pieces[kept as usize] = Some(Piece::new(self.survey.graph, points));
+        self.margins
+            .retain(|border, _| !border.contains(&kept) && !border.contains(&gone));
+        for (border, count) in std::mem::take(&mut self.links) {
+            let [a, b] = border.map(|number| if number == gone { kept } else { number });
+            if a != b {
+                *self.links.entry(ordered(a, b)).or_default() += count;
+            }
+        }
+    }
+}
+
+fn ordered(a: u32, b: u32) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}

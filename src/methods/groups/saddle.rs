@@ -1,0 +1,85 @@
+//! The densest way from one piece to another, and whether chance could have left it so thin.
+
+use super::graph::{Graph, log_distance};
+use super::piece::Piece;
+use crate::geometry::Neighbor;
+
+/// Few neighbours see narrow gaps, and many see shallow ones.
+const SCALES: [usize; 3] = [3, 8, 24];
+/// A side's density is that of this quantile of its radii, which the noise around it hardly moves.
+const USUAL: f64 = 0.4;
+/// Along a curve of thousands of points, chance leaves one break of up to this many standard errors.
+const ONE_BREAK: f64 = 4.2;
+/// Chance does not leave a long gap: each doubling of the points that face each other takes this much off.
+const PER_DOUBLING: f64 = 0.48;
+/// Inside an even sheet, the thinnest ways wind far, and are this thin.
+const EVEN_SHEET: f64 = 1.4;
+/// Points face each other within this many times the saddle's radius.
+const FACING: f32 = 1.5;
+/// One spot of a border has about a fifth of a neighbourhood's points on either side.
+const SPOTS_PER_NEIGHBORHOOD: f64 = 5.0;
+
+/// Two pieces, and the piece that each of the graph's points is in.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub pieces: [&'a Piece; 2],
+    pub numbers: [u32; 2],
+    pub owners: &'a [u32],
+}
+
+/// By how many standard errors the saddle is thinner than chance would make it, at the most telling scale.
+pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
+    let smaller = pair.pieces[0].len().min(pair.pieces[1].len());
+    let crossings = crossings(graph, pair);
+    let mut best = f64::NEG_INFINITY;
+    for scale in SCALES {
+        if 2 * scale > smaller {
+            break;
+        }
+        let reaches = crossings
+            .iter()
+            .flatten()
+            .map(|&(point, link)| graph.reach(point, link, scale));
+        let saddle = reaches.fold(f32::INFINITY, f32::min);
+        let [a, b] = pair
+            .pieces
+            .map(|piece| piece.usual_radius(graph, scale, USUAL));
+        let errors =
+            dimension * (log_distance(saddle) - log_distance(a.max(b))) * (scale as f64).sqrt();
+        let [a, b] = crossings
+            .each_ref()
+            .map(|crossings| facing(graph, crossings, scale, saddle));
+        let spots = (a.min(b) as f64 * SPOTS_PER_NEIGHBORHOOD / scale as f64).max(1.0);
+        best = best.max(errors - (ONE_BREAK - PER_DOUBLING * spots.log2()).max(EVEN_SHEET));
+    }
+    best
+}
+
+type Crossing = (u32, Neighbor);
+
+/// Each piece's links to the other, point by point.
+fn crossings(graph: &Graph, pair: Pair<'_>) -> [Vec<Crossing>; 2] {
+    [0, 1].map(|side| {
+        let mut crossings = Vec::new();
+        for &point in &pair.pieces[side].points {
+            for &link in graph.links(point) {
+                if pair.owners[link.row as usize] == pair.numbers[1 - side] {
+                    crossings.push((point, link));
+                }
+            }
+        }
+        crossings
+    })
+}
+
+/// How many points that are denser than the saddle face such a point across it.
+fn facing(graph: &Graph, crossings: &[Crossing], scale: usize, saddle: f32) -> usize {
+    let is_dense = |point: u32| graph.radius(point, scale) < saddle;
+    let faces = |&(point, link): &Crossing| {
+        link.distance < FACING * saddle && is_dense(point) && is_dense(link.row)
+    };
+    crossings
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|links| links.iter().any(faces))
+        .count()
+}
