@@ -1,11 +1,10 @@
 //! Whether the border between two pieces is a gap.
 
-use ndarray::{Array1, Array2, Axis, s};
-
+use super::discriminant::{self, LEAST_FITTED};
 use super::graph::{Graph, mean_distance};
 use super::saddle::{self, Pair};
 use super::valley::{Demand, Line, Spot};
-use crate::algebra;
+
 use crate::geometry::{Neighbors, Points};
 
 /// The margin of a border that is beyond doubt.
@@ -34,12 +33,12 @@ const HIDDEN: Demand = Demand {
     thinner: None,
 };
 /// Up to this dimension, it does.
-const FEW_DIMENSIONS: f64 = 2.5;
+pub const FEW_DIMENSIONS: f64 = 2.5;
 
 /// A bent valley takes this much off its margin for being the second try, and as much again unless the pieces are blobs.
 const SECOND_TRY: f64 = 0.5;
 /// Unless the pieces are blobs, it counts only if the saddle came this near to being a gap.
-const NEAR_MISS: f64 = -1.7;
+const NEAR_MISS: f64 = -2.2;
 /// A point faces the other piece if no third is nearer than this share of the way.
 const FACING: f32 = 1.2;
 /// A point's distance to a piece is its mean distance to this many of its points.
@@ -49,10 +48,6 @@ const SLIGHT: Demand = Demand {
     depth: 0.9,
     thinner: None,
 };
-
-/// With fewer points for each dimension, a mixture finds a gap in anything.
-const POINTS_PER_DIMENSION: usize = 15;
-const MOST_FITTED_DIMS: usize = 10;
 
 /// Where the pieces come from, which decides how much luck could be in their borders.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,10 +82,20 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// Whether a gap has already set these points apart from others.
+    pub fn is_part(&self) -> bool {
+        self.points < self.graph.len()
+    }
+
     /// By how many standard errors the border is more of a gap than chance would make it; 0 if it is none.
     pub fn margin(&self, pair: Pair<'_>) -> f64 {
         let graph = self.graph;
-        if pair.pieces.iter().any(|piece| piece.len() < self.least) {
+        let least = if self.origin == Origin::Mixture {
+            self.least.max(LEAST_FITTED)
+        } else {
+            self.least
+        };
+        if pair.pieces.iter().any(|piece| piece.len() < least) {
             return 0.0;
         }
         let saddle = saddle::margin(graph, pair, self.dimension);
@@ -122,16 +127,17 @@ impl<'a> Survey<'a> {
         if are_blobs {
             margin = margin.max(along(SHALLOW));
         }
-        if are_blobs && margin < ENOUGH && self.origin == Origin::Mixture {
+        if are_blobs && self.origin == Origin::Mixture {
+            // A mixture puts its border in the best of all directions, so unless it fits better, a valley there is luck.
+            let Some(line) = self.discriminant_line(pair) else {
+                return 0.0;
+            };
             let demand = if self.dimension > FEW_DIMENSIONS {
                 HIDDEN
             } else {
                 SHALLOW
             };
-            margin = margin.max(
-                self.discriminant(pair)
-                    .map_or(0.0, |line| line.valley(demand, size)),
-            );
+            margin = margin.max(line.valley(demand, size));
         }
         if margin < ENOUGH && (are_blobs || saddle > NEAR_MISS) {
             let searched = if self.origin == Origin::Density {
@@ -207,6 +213,21 @@ impl<'a> Survey<'a> {
         Line::new(spots)
     }
 
+    fn discriminant_line(&self, pair: Pair<'_>) -> Option<Line> {
+        let firsts = pair.pieces[0].len();
+        let points = [&pair.pieces[0].points[..], &pair.pieces[1].points].concat();
+        let places = discriminant::places(
+            &self.graph.matrix(&points),
+            firsts,
+            discriminant::fitted_dims(self.points),
+        )?;
+        let spots = places
+            .into_iter()
+            .enumerate()
+            .map(|(at, place)| self.spot(points[at], usize::from(at >= firsts), place));
+        Line::new(spots.collect())
+    }
+
     fn distance_to_own(&self, pair: Pair<'_>, side: usize, point: u32) -> f32 {
         let links = self.graph.links(point);
         let mut own = links
@@ -228,53 +249,6 @@ impl<'a> Survey<'a> {
         (!others.is_empty())
             .then(|| Points::new(self.graph.gather(&others), self.graph.points.dims()))
     }
-
-    /// Fisher's direction, as a regression on the side, with each point held out of the fit that places it.
-    fn discriminant(&self, pair: Pair<'_>) -> Option<Line> {
-        let points = [&pair.pieces[0].points[..], &pair.pieces[1].points].concat();
-        let firsts = pair.pieces[0].len();
-        let count = points.len() as f64;
-        let whitened = whiten(&self.graph.matrix(&points), fitted_dims(self.points));
-        let mean_side = (count - firsts as f64) / count;
-        let sides = Array1::from_shape_fn(points.len(), |at| f64::from(at >= firsts) - mean_side);
-        let slopes = whitened.t().dot(&sides) / count;
-        let mut spots = Vec::new();
-        for (at, row) in whitened.axis_iter(Axis(0)).enumerate() {
-            let leverage = (1.0 + row.dot(&row)) / count;
-            let held_out =
-                (row.dot(&slopes) - leverage * sides[at]) / (1.0 - leverage).max(f64::EPSILON);
-            spots.push(self.spot(points[at], usize::from(at >= firsts), held_out));
-        }
-        Line::new(spots)
-    }
-}
-
-/// How many principal components a mixture of so many points may use.
-pub fn fitted_dims(points: usize) -> usize {
-    (points / POINTS_PER_DIMENSION).min(MOST_FITTED_DIMS)
-}
-
-/// The first principal components, and the variance of each.
-pub fn components(rows: &Array2<f64>, most: usize) -> (Array2<f64>, Array1<f64>) {
-    /// A component this much weaker than the first is rounding.
-    const FLAT: f64 = 1e-10;
-    let centered = algebra::centered(rows.view());
-    let axes = algebra::eigen((centered.t().dot(&centered) / rows.nrows() as f64).view());
-    let real = axes
-        .strengths
-        .iter()
-        .filter(|&&strength| strength > FLAT * axes.strengths[0])
-        .count();
-    let count = most.min(real);
-    (
-        centered.dot(&axes.directions.slice(s![.., ..count])),
-        axes.strengths.slice(s![..count]).to_owned(),
-    )
-}
-
-fn whiten(rows: &Array2<f64>, most: usize) -> Array2<f64> {
-    let (scores, variances) = components(rows, most);
-    scores / variances.sqrt()
 }
 
 fn squared_distance(point: &[f32], center: &[f64]) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::border::{Origin, Survey};
+use super::border::{FEW_DIMENSIONS, Origin, Survey};
 use super::graph::quantile;
 use super::piece::Piece;
 use super::saddle::Pair;
@@ -13,7 +13,9 @@ use crate::progress::Progress;
 const GAP: f64 = 1.55;
 /// Among this many pieces whose borders are mostly gaps, one border needs only this margin: the rest speak for it.
 const MANY: usize = 5;
-const VOUCHED: f64 = 0.5;
+const AMONG_MANY: f64 = 0.5;
+/// In a table that has a gap elsewhere, a valley that only a mixture can see needs this margin.
+const BESIDE_A_GAP: f64 = 0.8;
 
 const NOBODY: u32 = u32::MAX;
 
@@ -33,7 +35,7 @@ pub fn until_gaps(
     progress: &Progress,
 ) -> Result<Vec<Vec<u32>>> {
     let mut pieces = Pieces::new(survey, pieces);
-    while let Some(border) = pieces.weak_border() {
+    while let Some(border) = pieces.weak_border().or_else(|| pieces.stray()) {
         progress.check()?;
         pieces.join(border);
     }
@@ -87,26 +89,54 @@ impl<'a> Pieces<'a> {
 
     fn weak_border(&mut self) -> Option<[u32; 2]> {
         let borders = self.borders();
-        let may_be_vouched =
-            self.survey.origin == Origin::Centres && self.pieces.iter().flatten().count() >= MANY;
-        if may_be_vouched {
-            if let Some(&border) = borders
-                .iter()
-                .find(|&&border| self.margin(border) < VOUCHED)
-            {
-                return Some(border);
-            }
-            let margins: Vec<f32> = borders
-                .iter()
-                .map(|&border| self.margin(border) as f32)
-                .collect();
-            if margins.is_empty() || f64::from(quantile(margins, 0.5)) >= GAP {
-                return None;
+        let Some(lenient) = self.lenient_margin() else {
+            return borders
+                .into_iter()
+                .find(|&border| self.margin(border) < GAP);
+        };
+        if let Some(&border) = borders
+            .iter()
+            .find(|&&border| self.margin(border) < lenient)
+        {
+            return Some(border);
+        }
+        // A piece stands only as well as its weakest border.
+        let mut weakest: HashMap<u32, f32> = HashMap::new();
+        for &border in &borders {
+            let margin = self.margin(border) as f32;
+            for number in border {
+                let least = weakest.entry(number).or_insert(margin);
+                *least = least.min(margin);
             }
         }
+        let margins: Vec<f32> = weakest.into_values().collect();
+        let is_vouched = match self.survey.origin {
+            _ if margins.is_empty() => true,
+            Origin::Mixture => self.survey.is_part() || f64::from(quantile(margins, 1.0)) >= GAP,
+            _ => f64::from(quantile(margins, 0.5)) >= GAP,
+        };
         borders
             .into_iter()
-            .find(|&border| self.margin(border) < GAP)
+            .find(|&border| !is_vouched && self.margin(border) < GAP)
+    }
+
+    /// A piece too small to be a group, whose links all lead out of the survey, and the largest piece.
+    fn stray(&self) -> Option<[u32; 2]> {
+        let sizes = (0..)
+            .zip(&self.pieces)
+            .filter_map(|(number, piece)| Some((piece.as_ref()?.len(), number)));
+        let (size, smallest) = sizes.clone().min()?;
+        let (_, largest) = sizes.max()?;
+        (size < self.survey.least && smallest != largest).then(|| ordered(smallest, largest))
+    }
+
+    /// The margin that is enough for one border, if others can speak for it.
+    fn lenient_margin(&self) -> Option<f64> {
+        match self.survey.origin {
+            Origin::Centres if self.pieces.iter().flatten().count() >= MANY => Some(AMONG_MANY),
+            Origin::Mixture if self.survey.dimension > FEW_DIMENSIONS => Some(BESIDE_A_GAP),
+            _ => None,
+        }
     }
 
     /// The most closely linked first. Joining those first leaves no border that is short only for being a corner.
@@ -140,7 +170,29 @@ impl<'a> Pieces<'a> {
             .or_insert_with(|| self.survey.margin(pair))
     }
 
+    /// Two blobs with too shallow a valley between them make a piece that is no blob, whose borders would all fail.
+    /// So it keeps those that both had as gaps.
+    fn inherited(&mut self, kept: u32, gone: u32) -> Vec<([u32; 2], f64)> {
+        let mut inherited = Vec::new();
+        if self.margin([kept, gone]) <= 0.0 {
+            return inherited;
+        }
+        for other in (0..self.pieces.len() as u32).filter(|other| ![kept, gone].contains(other)) {
+            let mut borders = vec![ordered(kept, other), ordered(gone, other)];
+            borders.retain(|border| self.links.contains_key(border));
+            let least = borders
+                .into_iter()
+                .map(|border| self.margin(border))
+                .reduce(f64::min);
+            if let Some(margin) = least.filter(|&margin| margin >= GAP) {
+                inherited.push((ordered(kept, other), margin));
+            }
+        }
+        inherited
+    }
+
     fn join(&mut self, [kept, gone]: [u32; 2]) {
+        let inherited = self.inherited(kept, gone);
         let mut points = Vec::new();
         for number in [kept, gone] {
             points.extend(
@@ -156,6 +208,7 @@ impl<'a> Pieces<'a> {
         self.pieces[kept as usize] = Some(Piece::new(self.survey.graph, points));
         self.margins
             .retain(|border, _| !border.contains(&kept) && !border.contains(&gone));
+        self.margins.extend(inherited);
         for (border, count) in std::mem::take(&mut self.links) {
             let [a, b] = border.map(|number| if number == gone { kept } else { number });
             if a != b {

@@ -7,6 +7,7 @@
 
 mod border;
 mod density;
+mod discriminant;
 mod graph;
 mod islands;
 mod merge;

@@ -11,7 +11,7 @@ use crate::progress::Progress;
 
 /// Rows placed between two looks at whether to stop.
 const PIECE: usize = 4096;
-/// The nearest centre is a smoother rule than the nearest point, and a quicker one. It serves if it moves few
+/// The nearest centre is a smoother rule than the nearest point, and a quicker one. It serves convex groups if it moves few
 /// points, and cuts hardly more links.
 const MOST_MOVED: f64 = 0.15;
 const MOST_CUT: f64 = 1.2;
@@ -34,7 +34,12 @@ pub fn all(
             labels[point as usize] = group;
         }
     }
-    let centers = fitting_centers(graph, &labels, groups.len());
+    let are_convex = groups
+        .iter()
+        .all(|points| Piece::new(graph, points.clone()).is_convex(graph));
+    let centers = are_convex
+        .then(|| fitting_centers(graph, &labels, groups.len()))
+        .flatten();
     let place = |first: usize| {
         progress.check()?;
         let places = sketch.locate(space, first..space.len().min(first + PIECE));

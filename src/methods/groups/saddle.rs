@@ -16,7 +16,7 @@ const PER_DOUBLING: f64 = 0.48;
 const EVEN_SHEET: f64 = 1.4;
 /// Points face each other within this many times the saddle's radius.
 const FACING: f32 = 1.5;
-/// One spot of a border has about a fifth of a neighbourhood's points on either side.
+/// One spot of a border has about a fifth of a neighbourhood's points on either side, and more as the gap widens.
 const SPOTS_PER_NEIGHBORHOOD: f64 = 5.0;
 
 /// Two pieces, and the piece that each of the graph's points is in.
@@ -44,12 +44,13 @@ pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
         let [a, b] = pair
             .pieces
             .map(|piece| piece.usual_radius(graph, scale, USUAL));
-        let errors =
-            dimension * (log_distance(saddle) - log_distance(a.max(b))) * (scale as f64).sqrt();
+        let widening = log_distance(saddle) - log_distance(a.max(b));
+        let errors = dimension * widening * (scale as f64).sqrt();
         let [a, b] = crossings
             .each_ref()
             .map(|crossings| facing(graph, crossings, scale, saddle));
-        let spots = (a.min(b) as f64 * SPOTS_PER_NEIGHBORHOOD / scale as f64).max(1.0);
+        let in_one_spot = scale as f64 / SPOTS_PER_NEIGHBORHOOD * widening.exp().max(1.0);
+        let spots = (a.min(b) as f64 / in_one_spot).max(1.0);
         best = best.max(errors - (ONE_BREAK - PER_DOUBLING * spots.log2()).max(EVEN_SHEET));
     }
     best

@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::border::{self, Origin, Survey};
+use super::border::{Origin, Survey};
+use super::discriminant;
 use super::graph::Graph;
+use super::piece::Piece;
 use super::{density, merge};
 use crate::error::Result;
 use crate::geometry::{self, Space};
@@ -20,7 +22,7 @@ const KS: [usize; 7] = [2, 3, 4, 6, 9, 14, 22];
 const MIXTURE_KS: [usize; 2] = [2, 3];
 /// Smaller pieces have too few points for a valley between them to be believed.
 const LEAST_PIECE: usize = 12;
-const LEAST_MIXTURE_PIECE: usize = 20;
+
 /// Up to this many points, a thorough search for a mixture costs next to nothing.
 const FEW_POINTS: usize = 500;
 
@@ -57,22 +59,32 @@ impl Search<'_> {
         Ok(groups.concat())
     }
 
-    /// By the first kind of proposal that finds a gap, the surest first.
+    /// Each kind of proposal is tried in turn, the surest first, until one finds parts that can be split on from there.
     fn split(&self, points: &[u32]) -> Result<Parts> {
         if points.len() < 2 * self.least {
             return Ok(Vec::new());
         }
         let mut survey = Survey::new(self.graph, points, self.least, Origin::Density);
-        let mut parts = self.most_parts(&survey, self.by_density(&survey, points))?;
-        if parts.len() < 2 {
-            survey.origin = Origin::Centres;
-            parts = self.most_parts(&survey, self.by_kmeans(points)?)?;
+        let mut best = Vec::new();
+        for origin in [Origin::Density, Origin::Centres, Origin::Mixture] {
+            survey.origin = origin;
+            let proposals = match origin {
+                Origin::Density => self.by_density(&survey, points),
+                Origin::Centres => self.by_kmeans(points)?,
+                Origin::Mixture => self.by_mixtures(points)?,
+            };
+            let parts = self.most_parts(&survey, proposals)?;
+            if parts.len() > best.len() {
+                best = parts;
+            }
+            // A bent part may be several blobs, which are easier to tell apart while their neighbours are there.
+            let is_convex =
+                |part: &Vec<u32>| Piece::new(self.graph, part.clone()).is_convex(self.graph);
+            if best.len() > 1 && best.iter().all(is_convex) {
+                break;
+            }
         }
-        if parts.len() < 2 {
-            survey.origin = Origin::Mixture;
-            parts = self.most_parts(&survey, self.by_mixtures(points)?)?;
-        }
-        Ok(parts)
+        Ok(best)
     }
 
     fn most_parts(&self, survey: &Survey<'_>, proposals: Vec<Parts>) -> Result<Parts> {
@@ -112,15 +124,15 @@ impl Search<'_> {
     }
 
     fn by_mixtures(&self, points: &[u32]) -> Result<Vec<Parts>> {
-        let (components, _) = border::components(
+        let (components, _) = discriminant::components(
             &self.graph.matrix(points),
-            border::fitted_dims(points.len()),
+            discriminant::fitted_dims(points.len()),
         );
         if components.ncols() < 2 {
             return Ok(Vec::new());
         }
         let geometry = &*geometry::of(Metric::Euclidean, components.into_shared());
-        let most = geometry.distinct_rows((points.len() / LEAST_MIXTURE_PIECE).max(1));
+        let most = geometry.distinct_rows((points.len() / discriminant::LEAST_FITTED).max(1));
         let ks: Vec<usize> = MIXTURE_KS.into_iter().filter(|&k| k <= most).collect();
         let effort = if self.graph.len() <= FEW_POINTS {
             Effort::Thorough
