@@ -3,7 +3,7 @@
 use super::clustering::{Clustering, Survey, ranking};
 use super::natural::{Agreement, NaturalGroups, nests_in, tiny_clusters};
 use super::study::Study;
-use crate::methods::groups::FEWEST_ROWS;
+use crate::methods::groups::{FEWEST_ROWS, Gaps};
 
 /// A peak this near the end of the range may only be a shoulder.
 pub const END_MARGIN: usize = 3;
@@ -66,7 +66,7 @@ pub fn choose(study: &Study, clusterings: &[Clustering], best: usize) -> Answer 
     let top = &clusterings[candidates[0]];
     let is_finer = Flaw::of(top) == Flaw::None
         && nests_in(top.partition(), &groups.partition)
-        && top.has_clear_gaps(study) == Some(true);
+        && top.gaps(study) >= Some(Gaps::Mostly);
     let natural = if is_finer {
         Some(candidates[0])
     } else {

@@ -34,7 +34,7 @@ pub struct NamedPartition {
     /// For given labels beside a method: how the two agree at the same k.
     pub comparison: Option<Comparison>,
     /// The gap test's answer, worked out when it is first needed.
-    pub(super) gaps: OnceLock<Option<bool>>,
+    pub(super) gaps: OnceLock<Option<groups::Gaps>>,
 }
 
 #[derive(Clone)]
@@ -121,8 +121,11 @@ impl NamedPartition {
 
     /// `None` for too few rows.
     pub fn has_clear_gaps(&self, study: &Study) -> Option<bool> {
-        let test =
-            || groups::has_clear_gaps(&*study.geometry, self.partition(), study.settings.seed);
+        Some(self.gaps(study)? == groups::Gaps::Clear)
+    }
+
+    pub(super) fn gaps(&self, study: &Study) -> Option<groups::Gaps> {
+        let test = || groups::gaps(&*study.geometry, self.partition(), study.settings.seed);
         *self.gaps.get_or_init(test)
     }
 

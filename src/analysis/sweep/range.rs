@@ -138,7 +138,7 @@ impl Sweep<'_> {
         }
 
         // The baseline keeps each column's own gaps, so it rises with groups that lie on a grid.
-        if swept[best].has_clear_gaps(&self.study) == Some(true) {
+        if swept[best].gaps(&self.study) >= Some(groups::Gaps::Mostly) {
             return Ok(further);
         }
         Ok(match self.growing_excess(method, end)? {

@@ -132,12 +132,10 @@ impl<'a> Survey<'a> {
             let Some(line) = self.discriminant_line(pair) else {
                 return 0.0;
             };
-            let demand = if self.dimension > FEW_DIMENSIONS {
-                HIDDEN
-            } else {
-                SHALLOW
-            };
-            margin = margin.max(line.valley(demand, size));
+            if self.dimension > FEW_DIMENSIONS {
+                return line.valley(HIDDEN, size);
+            }
+            margin = margin.max(line.valley(SHALLOW, size));
         }
         if margin < ENOUGH && (are_blobs || saddle > NEAR_MISS) {
             let searched = if self.origin == Origin::Density {

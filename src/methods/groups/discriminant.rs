@@ -49,10 +49,9 @@ pub fn places(rows: &Array2<f64>, firsts: usize, dims: usize) -> Option<Array1<f
 
     // The second Gaussian costs a mean and a weight.
     let cost = (whitened.ncols() + 1) as f64 * count.ln() / 2.0;
-    (gain(fitted.view(), firsts) > PRICE * cost && held_out.iter().all(|place| place.is_finite()))
+    (gain(fitted.view(), firsts) > cost && held_out.iter().all(|place| place.is_finite()))
         .then_some(held_out)
 }
-const PRICE: f64 = 1.0;
 
 /// The log-likelihood of a Gaussian for each side, of one width, less that of one for both.
 /// In the other directions the two models are the same.

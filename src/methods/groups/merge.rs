@@ -15,7 +15,11 @@ const GAP: f64 = 1.55;
 const MANY: usize = 5;
 const AMONG_MANY: f64 = 0.5;
 /// In a table that has a gap elsewhere, a valley that only a mixture can see needs this margin.
-const BESIDE_A_GAP: f64 = 0.8;
+const BESIDE_A_GAP: f64 = 0.3;
+
+/// Chance gives few borders this margin, and never this share of a clustering's closest ones.
+const TELLING: f64 = 1.0;
+const MOSTLY: f64 = 0.5;
 
 const NOBODY: u32 = u32::MAX;
 
@@ -47,8 +51,33 @@ pub fn until_gaps(
         .collect())
 }
 
-pub fn all_stand(survey: &Survey<'_>, pieces: Vec<Vec<u32>>) -> bool {
-    Pieces::new(survey, pieces).weak_border().is_none()
+/// How far a clustering's borders follow gaps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gaps {
+    /// Its borders cut through dense rows.
+    Absent,
+    /// There are many clusters, and most have a valley even at their closest border, which slices never do.
+    Mostly,
+    Clear,
+}
+
+pub fn judge(survey: &Survey<'_>, pieces: Vec<Vec<u32>>) -> Gaps {
+    let count = pieces.len();
+    let mut pieces = Pieces::new(survey, pieces);
+    if pieces.weak_border().is_none() {
+        return Gaps::Clear;
+    }
+    let borders = pieces.borders();
+    let mut in_valleys = 0;
+    for number in 0..count as u32 {
+        let closest = borders.iter().find(|border| border.contains(&number));
+        in_valleys += usize::from(closest.is_none_or(|&border| pieces.margin(border) > TELLING));
+    }
+    if count >= MANY && in_valleys as f64 > MOSTLY * count as f64 {
+        Gaps::Mostly
+    } else {
+        Gaps::Absent
+    }
 }
 
 impl<'a> Pieces<'a> {

@@ -26,6 +26,7 @@ use crate::progress::Progress;
 use crate::random::Stream;
 use border::{Origin, Survey};
 use graph::Graph;
+pub use merge::Gaps;
 use sketch::Sketch;
 
 /// With fewer, chance leaves gaps as wide as real ones.
@@ -79,9 +80,9 @@ pub fn find(geometry: &dyn Geometry, seed: u64, progress: &Progress) -> Result<P
     Ok(Partition::from_codes(codes, groups.len() + islands.len()))
 }
 
-/// Whether every border between the clusters is a gap; `None` when there are too few rows to tell.
+/// Whether the borders between the clusters are gaps; `None` when there are too few rows to tell.
 /// A few far rows neither make a gap nor spoil one.
-pub fn has_clear_gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option<bool> {
+pub fn gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option<Gaps> {
     if partition.covered() < FEWEST_ROWS {
         return None;
     }
@@ -110,12 +111,12 @@ pub fn has_clear_gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64)
     // Clusters too small to be tested may be few, but not the bulk of the rows.
     let tested: usize = pieces.iter().map(Vec::len).sum();
     if pieces.len() + islands < 2 || 2 * tested < rows.len() {
-        return Some(false);
+        return Some(Gaps::Absent);
     }
     let sketch = Sketch::new(space, &rows, seed, &Progress::default()).ok()?;
     let graph = Graph::new(&sketch.points);
     let survey = Survey::new(&graph, &pieces.concat(), least, Origin::Centres);
-    Some(merge::all_stand(&survey, pieces))
+    Some(merge::judge(&survey, pieces))
 }
 
 fn is_island(space: &Space, partition: &Partition, cluster: usize) -> bool {

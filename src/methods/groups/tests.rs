@@ -98,7 +98,7 @@ fn far_rows_are_no_group_but_a_small_one_in_a_large_table_is() {
     let (geometry, _) = drawn(&[300, 3], 7, in_row(3, 50.0));
     assert_eq!(find(&*geometry, 0, &Progress::default()).unwrap().k(), 1);
     let (geometry, truth) = drawn(&[60_000, 100], 8, in_row(3, 20.0));
-    assert_eq!(has_clear_gaps(&*geometry, &truth, 0), Some(true));
+    assert_eq!(gaps(&*geometry, &truth, 0), Some(Gaps::Clear));
     assert_found((geometry, truth), 0.98);
 }
 
@@ -142,9 +142,9 @@ fn clouds_have_no_groups() {
 #[test]
 fn borders_through_dense_rows_are_never_clear_gaps() {
     let (geometry, truth) = drawn(&[300, 600], 9, on_ring);
-    assert_eq!(has_clear_gaps(&*geometry, &truth, 0), Some(true));
+    assert_eq!(gaps(&*geometry, &truth, 0), Some(Gaps::Clear));
     for k in [2, 3, 8, 30] {
         let slices = quick_kmeans(geometry.points(), k, 0, &Progress::default()).unwrap();
-        assert_eq!(has_clear_gaps(&*geometry, &slices, 0), Some(false), "{k}");
+        assert_eq!(gaps(&*geometry, &slices, 0), Some(Gaps::Absent), "{k}");
     }
 }
