@@ -2,6 +2,7 @@
 
 use super::discriminant::{self, LEAST_FITTED};
 use super::graph::{Graph, mean_distance};
+use super::piece::Piece;
 use super::saddle::{self, Pair};
 use super::valley::{Demand, Line, Spot};
 
@@ -39,6 +40,9 @@ pub const FEW_DIMENSIONS: f64 = 2.5;
 const SECOND_TRY: f64 = 0.5;
 /// Unless the pieces are blobs, it counts only if the saddle came this near to being a gap.
 const NEAR_MISS: f64 = -2.2;
+/// Nearer still, if neither is a blob and the border was not drawn through the thinnest places:
+/// two halves of a ring have such a valley.
+const NEAR_MISS_OF_HALVES: f64 = -1.0;
 /// A point faces the other piece if no third is nearer than this share of the way.
 const FACING: f32 = 1.2;
 /// A point's distance to a piece is its mean distance to this many of its points.
@@ -137,7 +141,7 @@ impl<'a> Survey<'a> {
             }
             margin = margin.max(line.valley(SHALLOW, size));
         }
-        if margin < ENOUGH && (are_blobs || saddle > NEAR_MISS) {
+        if margin < ENOUGH && (are_blobs || self.is_near_miss(pair, saddle)) {
             let searched = if self.origin == Origin::Density {
                 self.points
             } else {
@@ -155,6 +159,14 @@ impl<'a> Survey<'a> {
             );
         }
         margin
+    }
+
+    fn is_near_miss(&self, pair: Pair<'_>, saddle: f64) -> bool {
+        let is_blob = |piece: &&Piece| {
+            piece.is_convex(self.graph) && piece.is_peaked(self.graph, self.dimension)
+        };
+        let could_be_halves = || self.origin != Origin::Density && !pair.pieces.iter().any(is_blob);
+        saddle > NEAR_MISS_OF_HALVES || (saddle > NEAR_MISS && !could_be_halves())
     }
 
     fn spot(&self, point: u32, side: usize, place: f64) -> Spot {
