@@ -6,7 +6,7 @@ use super::App;
 use super::computation::{MIN_K, Recipe};
 use crate::analysis::Choice;
 use crate::prepare::{Reason, assign_roles};
-use crate::settings::{Missing, SWEEP_STEP, Scale, name_of};
+use crate::settings::{Method, Missing, SWEEP_STEP, Scale, name_of};
 use crate::tui::layout::View;
 use crate::words::{count, quoted};
 
@@ -168,10 +168,14 @@ impl App {
         // With labels, a method runs only at the k that are listed.
         recipe.settings.ks.clear();
         for choice in self.computation.choices() {
-            if let Choice::Found(_, k) = choice {
+            if let Choice::Found(method, k) = choice
+                && method != Method::Groups
+            {
                 recipe.settings.ks.push(k);
             }
         }
+        recipe.settings.ks.sort_unstable();
+        recipe.settings.ks.dedup();
         self.change(recipe, format!("Scoring {name} as a clustering."));
         self.arrangement.show(View::Clusters);
     }
