@@ -76,8 +76,9 @@ fn the_default_sweep_goes_on_while_the_score_rises() {
         analyse(PENGUINS, Settings::default())
             .unwrap()
             .clusterings
-            .len()
-            + 1,
+            .last()
+            .unwrap()
+            .k(),
         10
     );
 }

@@ -73,9 +73,11 @@ fn evidence_comes_unless_k_or_labels_are_given_and_can_be_overruled() {
             &format!("silhouette --format json {options}"),
         );
         let json: Value = serde_json::from_str(&text).unwrap();
-        for field in ["baseline", "clusters/0/stability"] {
-            let value = json.pointer(&format!("/clusterings/0/{field}")).unwrap();
-            assert_eq!(value.is_number(), has_evidence, "{field} with {options}");
+        for field in ["/baseline", "/clusters/0/stability"] {
+            let mut clusterings = json["clusterings"].as_array().unwrap().iter();
+            let is_given =
+                clusterings.any(|clustering| clustering.pointer(field).unwrap().is_number());
+            assert_eq!(is_given, has_evidence, "{field} with {options}");
         }
     }
 }

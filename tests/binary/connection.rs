@@ -83,7 +83,7 @@ fn ctrl_z_suspends_and_fg_repaints() {
     let folder = tempfile::tempdir().unwrap();
     let mut pty = Pty::run(
         folder.path(),
-        "set -m; silhouette; echo in the shell; read; fg",
+        "set -m; silhouette -k 2..10; echo in the shell; read; fg",
     );
     pty.wait_for("k = 2 · mean")
         .send("\x1a")
@@ -101,7 +101,7 @@ fn ctrl_z_suspends_and_fg_repaints() {
 #[cfg(target_os = "linux")]
 fn idle_means_no_output_and_no_wake_ups() {
     let folder = tempfile::tempdir().unwrap();
-    let mut pty = Pty::run(folder.path(), "exec silhouette");
+    let mut pty = Pty::run(folder.path(), "exec silhouette -k 2..10");
     pty.wait_for("k = 2 · mean").wait_for_quiet();
     let threads = format!("/proc/{}/task", pty.pid());
     let switches = || {
@@ -145,7 +145,7 @@ fn a_step_of_k_sends_at_most_8_kb_in_any_view() {
 #[test]
 fn keys_that_pile_up_are_drawn_once_rather_than_one_by_one() {
     let folder = tempfile::tempdir().unwrap();
-    let mut pty = Pty::run(folder.path(), "exec silhouette");
+    let mut pty = Pty::run(folder.path(), "exec silhouette -k 2..10");
     pty.wait_for("k = 2 · mean")
         .wait_for_quiet()
         .received

@@ -9,8 +9,10 @@ use crate::{files_in, folder_with_rows, printed};
 fn arrows_step_k_and_quitting_leaves_the_verdict() {
     let folder = tempfile::tempdir().unwrap();
     let mut pty = Pty::run(folder.path(), "exec silhouette");
-    pty.wait_for("Silhouette plot, k = 2 · mean 0.532");
+    pty.wait_for("Silhouette plot, groups");
     pty.send(RIGHT)
+        .wait_for("k = 2 · mean 0.532")
+        .send(RIGHT)
         .wait_for("k = 3 · mean 0.447")
         .send(UP)
         .wait_for("k = 4 · mean 0.400")
@@ -23,7 +25,7 @@ fn arrows_step_k_and_quitting_leaves_the_verdict() {
     assert_eq!(pty.send("q").wait_for_exit(), 0);
     pty.assert_restored();
     assert!(
-        pty.text().contains("2 groups with clear gaps")
+        pty.text().contains("3 groups with clear gaps")
             && pty
                 .text()
                 .contains("silhouette --example penguins --k 11 --scale zscore"),
@@ -101,7 +103,7 @@ fn a_failed_export_leaves_the_explorer_open_and_the_folder_as_it_was() {
 #[test]
 fn resizing_during_work_keeps_the_keys_live() {
     let folder = folder_with_rows(150_000);
-    let mut pty = Pty::run(folder.path(), "exec silhouette data.csv");
+    let mut pty = Pty::run(folder.path(), "exec silhouette -k 2..10 data.csv");
     pty.wait_for("data.csv");
     for (cols, rows) in [(0, 0), (1, 1), (300, 2), (7, 60), (40, 9), (100, 30)] {
         pty.resize(cols, rows);
@@ -115,7 +117,7 @@ fn resizing_during_work_keeps_the_keys_live() {
 #[test]
 fn no_color_sends_none_and_a_narrow_locale_gets_ascii() {
     let folder = tempfile::tempdir().unwrap();
-    let mut plain = Pty::run(folder.path(), "NO_COLOR=1 exec silhouette");
+    let mut plain = Pty::run(folder.path(), "NO_COLOR=1 exec silhouette -k 2..10");
     plain
         .wait_for("k = 2 · mean")
         .send("\t\tj")
@@ -129,9 +131,9 @@ fn no_color_sends_none_and_a_narrow_locale_gets_ascii() {
     assert!(plain.screen().cell(line as u16, 8).unwrap().inverse() && !plain.has_received("38;5;"));
 
     for line in [
-        "LC_ALL=C exec silhouette",
-        "LC_ALL=de_DE.ISO-8859-1 exec silhouette",
-        "exec silhouette --ascii",
+        "LC_ALL=C exec silhouette -k 2..10",
+        "LC_ALL=de_DE.ISO-8859-1 exec silhouette -k 2..10",
+        "exec silhouette -k 2..10 --ascii",
     ] {
         let mut ascii = Pty::run(folder.path(), line);
         ascii

@@ -44,14 +44,14 @@ fn stepping_to_a_computed_k_starts_no_analysis() {
     let mut rig = penguins();
     rig.tap('→');
     assert!(rig.take_jobs().iter().all(|job| matches!(job, Job::Ask(_))));
-    assert_shows(&rig.screen(), "Silhouette plot, k = 3 · mean 0.447");
+    assert_shows(&rig.screen(), "Silhouette plot, k = 2 · mean 0.532");
 }
 
 #[test]
 fn sorting_searching_and_scrolling() {
     let mut rig = penguins();
     assert_shows(
-        &rig.press("→→ss"),
+        &rig.press("→→→ss"),
         "Row 224: s = (b − a) / max(a, b) = (1.075 − 1.143) / 1.143 = -0.059",
     );
     assert_shows(&rig.press("G"), "is left out: missing values");

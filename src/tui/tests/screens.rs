@@ -13,7 +13,7 @@ fn each_view_at_80_by_24() {
     let mut rig = penguins((80, 24));
     for (name, keys) in [
         ("rows", ""),
-        ("worst_first", "→→ss"),
+        ("worst_first", "→→→ss"),
         ("clusters", "2↓"),
         ("map", "3"),
         ("columns", "4"),
