@@ -49,6 +49,13 @@ pub enum Stream {
     },
     /// The rows that gaps are filled from.
     Donors,
+    /// One start of medoids at this k; k = 0 draws the sample.
+    Medoids {
+        k: usize,
+        attempt: usize,
+    },
+    /// The rows that an embedding is fitted on.
+    Landmarks,
 }
 
 impl Stream {
@@ -61,6 +68,8 @@ impl Stream {
 
             Self::Projection => (1, 3),
             Self::Donors => (1, 4),
+            Self::Landmarks => (1, 5),
+            Self::Medoids { k, attempt } => (3 * PAST_KS + k, attempt),
             Self::KMeans { k, attempt } => (k, attempt),
             Self::Groups { draw } => (PAST_KS, draw),
             Self::Baseline { twin } => (PAST_KS + 1, twin),

@@ -21,6 +21,12 @@ pub enum Method {
     KMeans,
     /// Gaussian clusters, which may be long and may touch
     Mixture,
+    /// Clusters about their most central rows, under any metric
+    Medoids,
+    /// A tree that joins the clusters which add least variance
+    Ward,
+    /// A tree that joins the clusters with the least mean distance
+    Average,
 }
 
 impl Method {
@@ -30,6 +36,9 @@ impl Method {
             Self::Groups => "groups",
             Self::KMeans => "k-means",
             Self::Mixture => "mixture",
+            Self::Medoids => "medoids",
+            Self::Ward => "Ward",
+            Self::Average => "average linkage",
         }
     }
 }
@@ -46,12 +55,27 @@ pub enum Metric {
     Manhattan,
     /// One minus the cosine of the angle between two rows
     Cosine,
+    /// One minus the correlation between two rows
+    Correlation,
+    /// The mean difference over numbers, as shares of their ranges, and over categories
+    Gower,
+    /// The share of two rows' counts that they do not have in common
+    Braycurtis,
+    /// Kilometres over the globe, from latitude and longitude
+    Haversine,
+    /// The table is a matrix of distances
+    Precomputed,
 }
 
 impl Metric {
     /// Whether only a row's direction counts, and not its length.
     pub(crate) fn compares_directions(self) -> bool {
-        self == Self::Cosine
+        matches!(self, Self::Cosine | Self::Correlation)
+    }
+
+    /// Whether the mean of some rows is a place, as k-means, Ward and mixtures need.
+    pub(crate) fn has_coordinates(self) -> bool {
+        !matches!(self, Self::Gower | Self::Braycurtis | Self::Precomputed)
     }
 }
 

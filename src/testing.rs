@@ -95,7 +95,12 @@ pub fn oracle(
             Metric::Euclidean => steps.map(|step| step * step).sum::<f64>().sqrt(),
             Metric::Sqeuclidean => steps.map(|step| step * step).sum(),
             Metric::Manhattan => steps.map(f64::abs).sum(),
-            Metric::Cosine => steps.map(|step| step * step).sum::<f64>() / 2.0,
+            Metric::Cosine
+            | Metric::Correlation
+            | Metric::Gower
+            | Metric::Braycurtis
+            | Metric::Haversine
+            | Metric::Precomputed => steps.map(|step| step * step).sum::<f64>() / 2.0,
         }
     };
     let mut totals = vec![(0.0, 0.0); labels.iter().flatten().max().unwrap() + 1];

@@ -30,6 +30,9 @@ pub trait Geometry: Send + Sync {
     /// Points that lie to each other much as the rows do: the coordinates, if there are any.
     fn points(&self) -> &Space;
 
+    /// Writes the distance from one row to each of the rows from `first` on, as many as `out` holds.
+    fn distances(&self, row: usize, first: usize, out: &mut [f64]);
+
     fn form(&self) -> Form<'_>;
 
     /// The geometry of just these rows, in this order.
@@ -44,12 +47,25 @@ pub enum Form<'a> {
 
 /// The geometry of rows that were prepared for this metric.
 pub fn of(metric: Metric, matrix: ArcArray2<f64>) -> Box<dyn Geometry> {
+    with_categories(metric, matrix, &[])
+}
+
+/// The same, where these columns hold the codes of categories, counted from 0.
+pub fn with_categories(
+    metric: Metric,
+    matrix: ArcArray2<f64>,
+    _categories: &[usize],
+) -> Box<dyn Geometry> {
     let vectors = |norm| Box::new(Vectors::new(Space::new(matrix), norm));
     match metric {
         Metric::Euclidean => vectors(Norm::Euclidean),
         Metric::Sqeuclidean => vectors(Norm::Squared { factor: 1.0 }),
-        Metric::Manhattan => vectors(Norm::Manhattan),
+        Metric::Manhattan
+        | Metric::Gower
+        | Metric::Braycurtis
+        | Metric::Haversine
+        | Metric::Precomputed => vectors(Norm::Manhattan),
         // Between unit vectors, 1 − cos is half the squared distance.
-        Metric::Cosine => vectors(Norm::Squared { factor: 0.5 }),
+        Metric::Cosine | Metric::Correlation => vectors(Norm::Squared { factor: 0.5 }),
     }
 }

@@ -46,6 +46,18 @@ impl Geometry for Vectors {
         &self.space
     }
 
+    fn distances(&self, row: usize, first: usize, out: &mut [f64]) {
+        let own = self.space.row(row);
+        for (other, distance) in (first..).zip(out) {
+            let other = self.space.row(other);
+            *distance = match self.norm {
+                Norm::Euclidean => super::squared_distance(own, other).sqrt(),
+                Norm::Squared { factor } => factor * super::squared_distance(own, other),
+                Norm::Manhattan => own.iter().zip(other).map(|(a, b)| (a - b).abs()).sum(),
+            };
+        }
+    }
+
     fn form(&self) -> Form<'_> {
         Form::Vectors(&self.space, self.norm)
     }

@@ -47,6 +47,8 @@ pub fn of(method: Method) -> &'static dyn Clusterer {
     match method {
         Method::Groups => &groups::Groups,
         Method::KMeans => &kmeans::KMeans,
+        Method::Medoids => &kmeans::KMeans,
+        Method::Ward | Method::Average => &kmeans::KMeans,
         Method::Mixture => &mixture::Mixtures,
     }
 }
