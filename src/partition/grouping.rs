@@ -10,6 +10,7 @@ use crate::geometry::{Geometry, Space};
 pub struct Grouping {
     pub partition: Partition,
     moments: OnceLock<Moments>,
+    medoids: Option<Vec<usize>>,
 }
 
 impl Grouping {
@@ -19,13 +20,29 @@ impl Grouping {
             None => Self {
                 partition,
                 moments: OnceLock::new(),
+                medoids: None,
             },
         }
     }
 
     pub fn in_space(space: &Space, partition: Partition) -> Self {
         let moments = Moments::of(space, &partition).into();
-        Self { partition, moments }
+        Self {
+            partition,
+            moments,
+            medoids: None,
+        }
+    }
+
+    /// The same grouping, whose clusters gather around these points, in cluster order.
+    pub fn around(self, medoids: Vec<usize>) -> Self {
+        let medoids = Some(medoids);
+        Self { medoids, ..self }
+    }
+
+    /// The point that stands for each cluster, if the method chose any. No row is nearer to another cluster's.
+    pub fn medoids(&self) -> Option<&[usize]> {
+        self.medoids.as_deref()
     }
 
     /// `space` holds the rows that were partitioned.
