@@ -41,6 +41,10 @@ impl Method {
             Self::Average => "average linkage",
         }
     }
+
+    pub fn works_under(self, metric: Metric) -> bool {
+        metric.has_coordinates() || matches!(self, Self::Groups | Self::Medoids | Self::Average)
+    }
 }
 
 /// How the distance between two rows is measured.
@@ -76,6 +80,15 @@ impl Metric {
     /// Whether the mean of some rows is a place, as k-means, Ward and mixtures need.
     pub(crate) fn has_coordinates(self) -> bool {
         !matches!(self, Self::Gower | Self::Braycurtis | Self::Precomputed)
+    }
+
+    /// What `--method auto` sweeps.
+    pub(crate) fn usual_method(self) -> Method {
+        if self.has_coordinates() {
+            Method::KMeans
+        } else {
+            Method::Medoids
+        }
     }
 }
 
@@ -247,9 +260,14 @@ pub struct Settings {
     pub evidence: Option<bool>,
     pub labels: Vec<String>,
     pub noise: Noise,
+    /// The label that means noise, in place of -1.
+    pub noise_label: Option<String>,
     pub columns: Vec<String>,
     pub ignore: Vec<String>,
-    pub metric: Metric,
+    /// `None` is `auto`.
+    pub metric: Option<Metric>,
+    /// How many principal components stand in for the scaled features.
+    pub pca: Option<usize>,
     pub scale: Scale,
     /// The columns for a log scale, or `none`. Empty leaves it to their tails.
     pub log: Vec<String>,
@@ -269,13 +287,18 @@ impl Settings {
         }
     }
 
-    /// The first of the methods that take a k.
+    /// The sweep's method, as far as it is known before there is a study.
     pub fn method(&self) -> Method {
+        self.method_under(self.metric.unwrap_or_default())
+    }
+
+    /// The first of the methods that take a k.
+    pub fn method_under(&self, metric: Metric) -> Method {
         let mut with_k = self
             .methods
             .iter()
             .filter(|&&method| method != Method::Groups);
-        with_k.next().copied().unwrap_or(Method::KMeans)
+        with_k.next().copied().unwrap_or(metric.usual_method())
     }
 
     /// Whether any method runs, as against only scoring given labels.

@@ -99,7 +99,7 @@ impl Unscaled<'_> {
         if settings.scale != Scale::Auto {
             return Ok(ScaleReason::Chosen);
         }
-        if settings.metric.compares_directions() {
+        if settings.metric.is_some_and(Metric::compares_directions) {
             return Ok(ScaleReason::Directions);
         }
         if !settings.finds_clusters() {

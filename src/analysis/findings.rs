@@ -212,7 +212,7 @@ fn of_the_curve(study: &Study, clusterings: &[Clustering], answer: &Answer) -> V
 }
 
 fn still_rising(study: &Study, clusterings: &[Clustering], chosen: &Clustering) -> Option<Finding> {
-    let method = chosen.method().unwrap_or(study.settings.method());
+    let method = chosen.method().unwrap_or(study.method());
     let mut downward = clusterings
         .iter()
         .rev()

@@ -2,7 +2,7 @@
 
 use super::study::Study;
 use crate::methods::groups::FEWEST_ROWS;
-use crate::settings::{Method, Settings};
+use crate::settings::{Method, Metric, Settings};
 
 impl Settings {
     /// Whether the choice of clusterings is left to the program.
@@ -10,10 +10,14 @@ impl Settings {
         self.ks.is_empty() && self.labels.is_empty() && self.methods.is_empty()
     }
 
-    /// The methods that run at each k.
+    /// The methods that run at each k, as far as they are known before there is a study.
     pub fn swept_methods(&self) -> Vec<Method> {
+        self.swept_under(self.metric.unwrap_or_default())
+    }
+
+    fn swept_under(&self, metric: Metric) -> Vec<Method> {
         if self.methods.is_empty() {
-            return vec![self.method()];
+            return vec![self.method_under(metric)];
         }
         let mut methods = self.methods.clone();
         methods.retain(|&method| method != Method::Groups);
@@ -22,6 +26,16 @@ impl Settings {
 }
 
 impl Study {
+    /// The sweep's method: the first of those that take a k.
+    pub fn method(&self) -> Method {
+        self.settings.method_under(self.metric)
+    }
+
+    /// The methods that run at each k.
+    pub fn swept_methods(&self) -> Vec<Method> {
+        self.settings.swept_under(self.metric)
+    }
+
     /// Whether a report gives the baseline and stability.
     pub fn wants_evidence(&self) -> bool {
         let settings = &self.settings;

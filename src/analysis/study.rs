@@ -12,13 +12,15 @@ use crate::partition::Grouping;
 use crate::prepare::{self, Features, Spread};
 use crate::progress::Progress;
 use crate::score::Scorer;
-use crate::settings::{MAX_K, Method, Missing, Settings};
+use crate::settings::{MAX_K, Method, Metric, Missing, Settings};
 use crate::table::Table;
 use crate::words::{quoted, thousands};
 
 pub struct Study {
     pub table: Arc<Table>,
     pub settings: Settings,
+    /// The one that applies, whether asked for or chosen.
+    pub metric: Metric,
     pub features: Features,
     /// The table column of each given labelling.
     pub label_columns: Vec<usize>,
@@ -41,6 +43,7 @@ impl Study {
     ) -> Result<Self> {
         progress.begin("Preparing", 4);
         let (mut features, mut matrix) = Features::select(&table, &settings)?;
+        let metric = settings.metric.unwrap_or_default();
         let name = |feature: usize| table.columns[features.columns[feature]].name.clone();
         prepare::check_range(&features.spreads, |feature| quoted(&name(feature)))?;
         progress.advance(1)?;
@@ -68,18 +71,19 @@ impl Study {
         features
             .preparation
             .scale(scaling.applied, &spreads, &mut matrix);
-        features.suit(settings.metric, &mut matrix)?;
+        features.suit(metric, &mut matrix)?;
         progress.advance(1)?;
         let variance_shares = variance_shares(matrix.view());
         progress.advance(1)?;
 
-        let geometry = geometry::of(settings.metric, matrix);
+        let geometry = geometry::of(metric, matrix);
         let distinct = geometry.distinct_rows(MAX_K + 1);
-        check_ks(&settings, distinct)?;
+        check_ks(&settings, metric, distinct)?;
         Ok(Self {
             label_columns: table.find_columns("--labels", &settings.labels)?,
             table,
             settings,
+            metric,
             features,
             scaling,
             logged,
@@ -208,9 +212,9 @@ fn variance_shares(matrix: ArrayView2<'_, f64>) -> Vec<f64> {
 }
 
 /// Refuses a request that leaves nothing to compute, or goes past the limit.
-fn check_ks(settings: &Settings, distinct: usize) -> Result<()> {
+fn check_ks(settings: &Settings, metric: Metric, distinct: usize) -> Result<()> {
     if distinct < 2 && settings.finds_clusters() {
-        let sameness = if settings.metric.compares_directions() {
+        let sameness = if metric.compares_directions() {
             "point the same way"
         } else {
             "are identical"
@@ -218,7 +222,7 @@ fn check_ks(settings: &Settings, distinct: usize) -> Result<()> {
         refuse!("all rows {sameness} in their features, and 2 clusters need 2 distinct rows");
     }
     if distinct > MAX_K && settings.ks.last().is_some_and(|&k| k > MAX_K) {
-        let method = settings.method().title();
+        let method = settings.method_under(metric).title();
         return Err(Error::Usage(format!(
             "--k: the limit for {method} is {}",
             thousands(MAX_K)

@@ -242,7 +242,7 @@ fn auto_scales_units_but_not_clusters() {
             &|_, noise| 500.0 * noise,
             50.0,
             Settings {
-                metric: Metric::Cosine,
+                metric: Some(Metric::Cosine),
                 ..plain()
             }
         ),
@@ -402,7 +402,7 @@ fn labels_with_one_cluster_are_skipped_unless_nothing_is_left() {
 #[test]
 fn rounding_makes_no_new_directions() {
     let cosine = || Settings {
-        metric: Metric::Cosine,
+        metric: Some(Metric::Cosine),
         ..Settings::default()
     };
     let roundings: [fn(f64) -> f64; 2] = [|value| value, |value| f64::from(value as f32)];

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Parser, ValueHint};
 use clap_complete::Shell;
 
-use super::values::{Numbers, method_parser, parse_delimiter, parse_ks, parse_rows};
+use super::values::{Numbers, auto_or, parse_delimiter, parse_ks, parse_rows};
 use crate::report::Format;
 use crate::settings::{
     Decimal, Delimiter, Example, Input, Method, Metric, Missing, Noise, ReadOptions, RowList,
@@ -38,8 +38,8 @@ pub struct Flags {
     /// A range (2..10), one value or a list (10,20,50) [default: 2..10, and on to 60 while that promises more]
     #[arg(short, long, value_parser = parse_ks, help_heading = "Clustering")]
     k: Option<Numbers>,
-    /// auto, kmeans, mixture or groups; a list compares them [default: auto, which sweeps k-means and looks for groups]
-    #[arg(long, value_name = "METHOD,...", value_delimiter = ',', value_parser = method_parser(), hide_possible_values = true, help_heading = "Clustering")]
+    /// auto, kmeans, medoids, ward, average, mixture or groups; a list compares them [default: auto, which sweeps k-means, or medoids where rows have no mean, and looks for groups]
+    #[arg(long, value_name = "METHOD,...", value_delimiter = ',', value_parser = auto_or::<Method>(), hide_possible_values = true, help_heading = "Clustering")]
     method: Vec<Option<Method>>,
     /// Whether to work out the baseline and each cluster's stability [default: yes, unless --k or --labels is given]
     #[arg(long, value_parser = ["yes", "no"], help_heading = "Clustering")]
@@ -47,12 +47,21 @@ pub struct Flags {
     /// Score the clusterings in these columns in place of k-means; with --k, beside it
     #[arg(long, value_name = "COL,...", help_heading = "Clustering")]
     labels: Vec<String>,
-    /// What to do with rows labelled -1
+    /// What to do with rows labelled as noise
     #[arg(long, value_enum, default_value_t, help_heading = "Clustering")]
     noise: Noise,
+    /// The label that means noise, in place of -1
+    #[arg(
+        long,
+        value_name = "LABEL",
+        allow_negative_numbers = true,
+        help_heading = "Clustering"
+    )]
+    noise_label: Option<String>,
     /// How far apart two rows are
-    #[arg(long, value_enum, default_value_t, help_heading = "Clustering")]
-    metric: Metric,
+    #[arg(long, value_parser = auto_or::<Metric>(), default_value = "auto", help_heading = "Clustering")]
+    // The full path keeps clap from reading `None` as a flag that was left out.
+    metric: std::option::Option<Metric>,
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t, help_heading = "Clustering")]
     seed: u64,
@@ -75,6 +84,9 @@ pub struct Flags {
     /// Put these columns on a log scale before scaling, or none [default: long-tailed ones, where z-scoring is chosen]
     #[arg(long, value_name = "COL,...", help_heading = "Features")]
     log: Vec<String>,
+    /// Use the first N principal components of the scaled features
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = "Features")]
+    pca: Option<u16>,
     /// What to do about a missing value
     #[arg(long, value_enum, default_value_t, help_heading = "Features")]
     missing: Missing,
@@ -177,6 +189,8 @@ impl Flags {
             evidence: self.evidence.as_ref().map(|answer| answer == "yes"),
             log: self.log.clone(),
             noise: self.noise,
+            noise_label: self.noise_label.clone(),
+            pca: self.pca.map(usize::from),
             columns: self.columns.clone(),
             ignore: self.ignore.clone(),
             metric: self.metric,

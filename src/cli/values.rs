@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::settings::{Delimiter, MAX_K, Method, RowList};
+use crate::settings::{Delimiter, MAX_K, RowList};
 use crate::table::MAX_ROWS;
 use crate::words::quoted;
 
@@ -17,12 +17,15 @@ const RANGE_JOINTS: [&str; 3] = ["..=", "..", "-"];
 pub struct Numbers(pub Vec<usize>);
 
 /// `None` is `auto`.
-pub fn method_parser() -> impl TypedValueParser<Value = Option<Method>> {
-    let methods = Method::value_variants()
+pub fn auto_or<T>() -> impl TypedValueParser<Value = Option<T>>
+where
+    T: ValueEnum + Send + Sync + 'static,
+{
+    let named = T::value_variants()
         .iter()
         .filter_map(ValueEnum::to_possible_value);
-    let choices = [PossibleValue::new("auto")].into_iter().chain(methods);
-    PossibleValuesParser::new(choices).map(|name| Method::from_str(&name, false).ok())
+    let choices = [PossibleValue::new("auto")].into_iter().chain(named);
+    PossibleValuesParser::new(choices).map(|name| T::from_str(&name, false).ok())
 }
 
 pub fn parse_ks(text: &str) -> Result<Numbers, String> {

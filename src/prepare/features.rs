@@ -24,6 +24,8 @@ pub struct Features {
     pub caption: Option<usize>,
     /// The table column of each feature.
     pub columns: Vec<usize>,
+    /// The features that are categories, ascending.
+    pub categories: Vec<usize>,
     /// The table row of each point.
     pub rows: Vec<u32>,
     /// Each feature in the file's own units.
@@ -52,6 +54,7 @@ impl Features {
                 .filter(|&column| roles[column].role == Role::Feature)
                 .collect(),
             roles,
+            categories: Vec::new(),
             rows: Vec::new(),
             spreads: Vec::new(),
             losses: Vec::new(),
@@ -83,6 +86,11 @@ impl Features {
         features.fill(&mut matrix, settings.seed);
         features.spreads = Spread::of_columns(matrix.view());
         Ok((features, matrix))
+    }
+
+    /// Whether a feature's values are the codes of levels, and not amounts.
+    pub fn is_category(&self, feature: usize) -> bool {
+        self.categories.binary_search(&feature).is_ok()
     }
 
     fn census(&self, table: &Table) -> Census {

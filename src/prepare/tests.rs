@@ -141,7 +141,7 @@ fn guesses_give_way() {
         roles(
             text,
             &Settings {
-                metric: Metric::Cosine,
+                metric: Some(Metric::Cosine),
                 ..Settings::default()
             }
         ),

@@ -66,7 +66,7 @@ impl<'a> InputJson<'a> {
             rows: table.rows(),
             rows_used: study.features.rows.len(),
             features: study.features.names(table).collect(),
-            metric: name_of(&study.settings.metric),
+            metric: name_of(&study.metric),
             scale: name_of(&study.scaling.applied),
             scale_reason: facts::scale_reason(study),
             logged: study

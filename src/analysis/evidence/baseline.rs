@@ -61,7 +61,7 @@ fn twin_curves(
     ks: &[usize],
     progress: &Progress,
 ) -> Result<Vec<Curve>> {
-    let metric = study.settings.metric;
+    let metric = study.metric;
     let count = (TWIN_ROWS / size).clamp(FEWEST_TWINS, MOST_TWINS);
     progress.begin("Finding the baseline", count);
     trial::run_rounds(count, progress, |twin, progress| {

@@ -11,7 +11,7 @@ use crate::testing::{FIVE_POINTS, assert_close, blobs, rng, study, to_csv};
 
 fn study_under(metric: Metric, matrix: &Array2<f64>) -> Arc<Study> {
     let settings = Settings {
-        metric,
+        metric: Some(metric),
         scale: Scale::None,
         ..Settings::default()
     };

@@ -71,7 +71,7 @@ impl<'a> Sweep<'a> {
 
     /// Adds these k for every method, and the given labellings, unless they are there already.
     pub fn add(&mut self, ks: &[usize]) -> Result<()> {
-        self.add_all(&self.study.settings.swept_methods(), ks)
+        self.add_all(&self.study.swept_methods(), ks)
     }
 
     /// The same for one method.
@@ -89,7 +89,7 @@ impl<'a> Sweep<'a> {
 
     /// As [`Self::add`], but with only a glance at the scores where they take long.
     pub fn preview(&mut self, ks: &[usize]) -> Result<()> {
-        let fresh = self.find_all(&self.study.settings.swept_methods(), ks)?;
+        let fresh = self.find_all(&self.study.swept_methods(), ks)?;
         self.introduce(fresh, PREVIEW_SAMPLE)
     }
 
@@ -213,7 +213,7 @@ impl<'a> Sweep<'a> {
         given: &Partition,
         fresh: &[Arc<NamedPartition>],
     ) -> Result<Option<Comparison>> {
-        let method = self.study.settings.method();
+        let method = self.study.method();
         let k = given.k();
         if let Some(found) = fresh
             .iter()
@@ -222,7 +222,7 @@ impl<'a> Sweep<'a> {
             return Ok(Some(Comparison::new(given, found.partition())));
         }
         let settings = &self.study.settings;
-        let is_swept = settings.finds_clusters() && settings.swept_methods().contains(&method);
+        let is_swept = settings.finds_clusters() && self.study.swept_methods().contains(&method);
         if !is_swept || k > self.study.max_k.min(MOST_COMPARED) {
             return Ok(None);
         }

@@ -26,7 +26,7 @@ impl Sweep<'_> {
         let study = Arc::clone(&self.study);
         let settings = &study.settings;
         let ks = settings.first_ks();
-        let mut methods = settings.swept_methods();
+        let mut methods = study.swept_methods();
         if study.looks_for_groups() && self.survey.is_none() {
             if self.watcher.is_some() {
                 // The first plot does not wait for the groups, at the cost of a second pass.
@@ -36,7 +36,7 @@ impl Sweep<'_> {
         }
         if methods.is_empty() && settings.labels.is_empty() && self.group_count() == 1 {
             // Only groups were asked for and there are none, so slices are all there is to give.
-            methods.push(settings.method());
+            methods.push(study.method());
         }
         self.add_all(&methods, &ks)?;
         if settings.ks.is_empty() && settings.finds_clusters() {
@@ -82,7 +82,7 @@ impl Sweep<'_> {
         groups: &Partition,
         fresh: &mut Vec<Arc<NamedPartition>>,
     ) -> Result<Agreement> {
-        let method = self.study.settings.method();
+        let method = self.study.method();
         let choice = Choice::Found(method, groups.k());
         if let Some(known) = self.known(fresh).find(|it| it.choice == choice) {
             return Ok(Agreement::between(groups, known.partition()));

@@ -55,7 +55,7 @@ impl Sweep<'_> {
         ) {
             return Ok(());
         }
-        let method = self.study.settings.method();
+        let method = self.study.method();
         let candidates = answer::candidates(&self.clusterings, &survey);
         let top = self.clusterings[candidates[0]].clone();
         if answer::may_drift(&self.study, &top, survey.end) {

@@ -1,7 +1,7 @@
 //! Columns of two whole values. Z-scored, each would split the rows in two by itself.
 
 use super::{Assignment, Reason, Role};
-use crate::settings::{Scale, Settings};
+use crate::settings::{Metric, Scale, Settings};
 use crate::table::Table;
 
 /// In a wider table they are pixels, words or one-hot codes, and no one of them decides.
@@ -30,7 +30,7 @@ pub fn set_aside(table: &Table, settings: &Settings, roles: &mut [Assignment]) {
     }
     let may_scale = settings.scale == Scale::Auto
         && settings.finds_clusters()
-        && !settings.metric.compares_directions();
+        && !settings.metric.is_some_and(Metric::compares_directions);
     if may_scale && in_use.len() < FLAGS_PER_MEASUREMENT * measurements {
         for at in in_use {
             roles[at] = Role::Category.because(Reason::Flag);

@@ -56,7 +56,7 @@ pub struct Assignment {
 /// The guesses, overruled by the settings. At least one column is a feature.
 pub fn assign_roles(table: &Table, settings: &Settings) -> Result<Vec<Assignment>> {
     let guesses = (0..table.columns.len())
-        .map(|at| guess::guess(table, at, settings.metric))
+        .map(|at| guess::guess(table, at, settings.metric.unwrap_or_default()))
         .collect();
     let mut roles = overrule::apply_settings(table, settings, guesses)?;
     flags::set_aside(table, settings, &mut roles);

@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::analysis::{NamedPartition, Study};
 use crate::prepare::{Role, assign_roles};
-use crate::settings::{Input, Method, ReadOptions, Settings, Source, name_of};
+use crate::settings::{Input, Method, Metric, ReadOptions, Settings, Source, name_of};
 use shell::CommandLine;
 
 /// A longer list of rows goes into a file: it would bury the command, and could pass the system's limit.
@@ -93,7 +93,9 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         scale: _,
         log: _,
         noise,
+        noise_label,
         metric,
+        pca,
         missing,
         exclude,
         seed,
@@ -112,7 +114,7 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
             plain.labels.push(clustering.name.clone());
         }
         Some(method) => {
-            if method != plain.method() {
+            if method != study.metric.usual_method() {
                 line.option("method", name_of(&method));
             }
             if method != Method::Groups {
@@ -123,14 +125,20 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     if *noise != defaults.noise {
         line.option("noise", name_of(noise));
     }
+    if let Some(label) = noise_label {
+        line.option("noise-label", label);
+    }
     if add_codes(line, study) {
         // Read without its codes, a column could be guessed otherwise.
         add_columns(line, "columns", study, &study.features.columns);
     } else {
         add_features(line, study, &plain);
     }
-    if *metric != defaults.metric {
-        line.option("metric", name_of(metric));
+    if metric.is_some() || study.metric != Metric::default() {
+        line.option("metric", name_of(&study.metric));
+    }
+    if let Some(components) = pca {
+        line.option("pca", components.to_string());
     }
     line.option("scale", name_of(&study.scaling.applied));
     add_columns(line, "log", study, &study.logged());

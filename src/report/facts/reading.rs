@@ -27,7 +27,7 @@ pub fn overview(study: &Study) -> String {
     format!(
         "{rows} · {features} · {logs}{} · {}",
         scale_word(study.scaling.applied),
-        name_of(&study.settings.metric)
+        name_of(&study.metric)
     )
 }
 

@@ -48,8 +48,8 @@ impl App {
 
     pub(super) fn next_metric(&mut self) {
         let mut recipe = self.recipe_without_flags();
-        let metric = next_variant(recipe.settings.metric);
-        recipe.settings.metric = metric;
+        let metric = next_variant(recipe.settings.metric.unwrap_or_default());
+        recipe.settings.metric = Some(metric);
         self.change(recipe, format!("Metric: {}.", name_of(&metric)));
     }
 
