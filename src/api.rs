@@ -84,6 +84,7 @@ pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usiz
         seed,
         effort: Effort::Thorough,
         progress: &Progress::default(),
+        trees: None,
     };
     let grouping = methods::of(Method::KMeans).cluster(task)?.swap_remove(0);
     Ok(grouping

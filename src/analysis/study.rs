@@ -7,7 +7,7 @@ use ndarray::{ArcArray2, ArrayView2};
 use super::auto_scale::{Scaling, Unscaled};
 use crate::error::{Error, Result, refuse};
 use crate::geometry::{self, Geometry};
-use crate::methods::{self, Effort, Task};
+use crate::methods::{self, Effort, Task, Trees};
 use crate::partition::Grouping;
 use crate::prepare::{self, Features, Spread};
 use crate::progress::Progress;
@@ -31,6 +31,7 @@ pub struct Study {
     pub variance_shares: Vec<f64>,
     /// The largest valid k.
     pub max_k: usize,
+    pub trees: Trees,
 }
 
 impl Study {
@@ -90,6 +91,7 @@ impl Study {
             geometry,
             variance_shares,
             max_k: distinct.min(MAX_K),
+            trees: Trees::default(),
         })
     }
 
@@ -105,6 +107,7 @@ impl Study {
             seed: self.settings.seed,
             effort: Effort::Thorough,
             progress,
+            trees: Some(&self.trees),
         })
     }
 

@@ -13,7 +13,7 @@ use crate::settings::Metric;
 pub use kernel::{Real, for_each_squared, squared_distance};
 pub use neighbors::{Neighbor, Neighbors};
 pub use points::{Points, pack};
-pub use repeats::Repeats;
+pub use repeats::{Repeats, RowKey};
 pub use space::Space;
 pub use vectors::{Norm, Vectors};
 

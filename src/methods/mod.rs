@@ -2,6 +2,7 @@
 
 pub mod groups;
 mod kmeans;
+mod linkage;
 mod mixture;
 
 use crate::error::Result;
@@ -10,6 +11,7 @@ use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use crate::settings::Method;
 pub use kmeans::quick as quick_kmeans;
+pub use linkage::{Tree, Trees};
 
 /// How hard a method looks for its best optimum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,8 @@ pub struct Task<'a> {
     pub seed: u64,
     pub effort: Effort,
     pub progress: &'a Progress,
+    /// Where a linkage keeps its tree for later calls with this geometry and seed.
+    pub trees: Option<&'a Trees>,
 }
 
 pub trait Clusterer {
@@ -48,7 +52,8 @@ pub fn of(method: Method) -> &'static dyn Clusterer {
         Method::Groups => &groups::Groups,
         Method::KMeans => &kmeans::KMeans,
         Method::Medoids => &kmeans::KMeans,
-        Method::Ward | Method::Average => &kmeans::KMeans,
+        Method::Ward => &linkage::Linkage::Ward,
+        Method::Average => &linkage::Linkage::Average,
         Method::Mixture => &mixture::Mixtures,
     }
 }

@@ -41,6 +41,7 @@ impl Trial<'_> {
             seed: self.seed,
             effort: self.effort,
             progress: self.progress,
+            trees: None,
         }
     }
 

@@ -145,6 +145,7 @@ impl Search<'_> {
             seed: self.seed,
             effort,
             progress: self.progress,
+            trees: None,
         };
         // A mixture that cannot be fitted proposes nothing.
         let groupings = Mixtures.cluster(task).unwrap_or_default();

@@ -23,7 +23,7 @@ use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use crate::random::Stream;
 use solution::Solution;
-use summary::Summary;
+use summary::{Cells, Summary};
 use weighted::WeightedPoints;
 
 /// A summary saves too little unless there are over this many rows for each of its means.
@@ -89,6 +89,34 @@ pub fn quick(space: &Space, k: usize, seed: u64, progress: &Progress) -> Result<
     Ok(cluster(space, &[k], plan, &progress.silent())?
         .swap_remove(0)
         .partition)
+}
+
+/// The rows in about `size` small cells, as a summary has them.
+pub fn cells(space: &Space, size: usize, seed: u64, progress: &Progress) -> Result<Partition> {
+    let narrow = cells_of(space, &space.narrow.points, size, seed, progress)?;
+    // So few are left when f32 cannot tell most rows apart.
+    if 2 * narrow.k() >= size {
+        return Ok(narrow);
+    }
+    let wide = Points::new(space.values().to_vec(), space.dims());
+    cells_of(space, &wide, size, seed, progress)
+}
+
+fn cells_of<T: Real>(
+    space: &Space,
+    points: &Points<T>,
+    size: usize,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Partition> {
+    let rows = WeightedPoints {
+        points,
+        weights: None,
+        level: space.level,
+        progress,
+    };
+    let mut rng = Stream::Summary { size }.generator(seed);
+    Ok(Cells::of(rows, size, &mut rng)?.partition())
 }
 
 /// The local optimum below a partition.

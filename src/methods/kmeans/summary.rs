@@ -9,6 +9,7 @@ use super::assign::Nearest;
 use super::weighted::{ClusterSums, WeightedPoints};
 use crate::error::Result;
 use crate::geometry::{Points, Real};
+use crate::partition::Partition;
 
 /// Sites are drawn in this many batches, each where the ones before left rows far from any.
 const ROUNDS: usize = 4;
@@ -31,6 +32,39 @@ impl<T: Real> Summary<T> {
     }
 
     pub fn of(rows: WeightedPoints<'_, T>, size: usize, rng: &mut impl Rng) -> Result<Self> {
+        let cells = Cells::of(rows, size, rng)?;
+        let totals = ClusterSums::of(rows, cells.sites, |row| cells.labels[row] as usize);
+        Ok(Self::from_totals(&totals, rows.points.dims()))
+    }
+
+    fn from_totals(totals: &ClusterSums, dims: usize) -> Self {
+        let mut means = Vec::new();
+        let mut weights = Vec::new();
+        for (site, &mass) in totals.masses.iter().enumerate() {
+            if mass > 0.0 {
+                means.extend(totals.mean::<T>(site, dims));
+                weights.push(T::from_f64(mass));
+            }
+        }
+        Self {
+            points: Points::new(means, dims),
+            weights,
+        }
+    }
+}
+
+/// The rows sorted by the nearest of some sites. A site may have no row.
+pub struct Cells {
+    labels: Vec<u32>,
+    sites: usize,
+}
+
+impl Cells {
+    pub fn of<T: Real>(
+        rows: WeightedPoints<'_, T>,
+        size: usize,
+        rng: &mut impl Rng,
+    ) -> Result<Self> {
         let count = rows.points.len();
         let dims = rows.points.dims();
         let per_round = (size / ROUNDS) as f64;
@@ -57,23 +91,12 @@ impl<T: Real> Summary<T> {
             }
             sites += drawn.len() / dims;
         }
-        let totals = ClusterSums::of(rows, sites, |row| labels[row] as usize);
-        Ok(Self::from_totals(&totals, dims))
+        Ok(Self { labels, sites })
     }
 
-    fn from_totals(totals: &ClusterSums, dims: usize) -> Self {
-        let mut means = Vec::new();
-        let mut weights = Vec::new();
-        for (site, &mass) in totals.masses.iter().enumerate() {
-            if mass > 0.0 {
-                means.extend(totals.mean::<T>(site, dims));
-                weights.push(T::from_f64(mass));
-            }
-        }
-        Self {
-            points: Points::new(means, dims),
-            weights,
-        }
+    pub fn partition(&self) -> Partition {
+        let codes = self.labels.iter().map(|&label| Some(label as usize));
+        Partition::from_codes(codes, self.sites)
     }
 }
 

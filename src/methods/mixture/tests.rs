@@ -22,6 +22,7 @@ fn task<'a>(geometry: &'a dyn Geometry, ks: &'a [usize], progress: &'a Progress)
         seed: 0,
         effort: Effort::Thorough,
         progress,
+        trees: None,
     }
 }
 
