@@ -84,30 +84,70 @@ pub fn oracle(
     metric: Metric,
     row: usize,
 ) -> [f64; 3] {
-    let distance = |u: ArrayView1<'_, f64>, v: ArrayView1<'_, f64>| {
-        let (u_length, v_length) = if metric == Metric::Cosine {
-            (u.dot(&u).sqrt(), v.dot(&v).sqrt())
-        } else {
-            (1.0, 1.0)
-        };
-        let steps = u.iter().zip(v).map(|(u, v)| u / u_length - v / v_length);
-        match metric {
-            Metric::Euclidean => steps.map(|step| step * step).sum::<f64>().sqrt(),
-            Metric::Sqeuclidean => steps.map(|step| step * step).sum(),
-            Metric::Manhattan => steps.map(f64::abs).sum(),
-            Metric::Cosine
-            | Metric::Correlation
-            | Metric::Gower
-            | Metric::Braycurtis
-            | Metric::Haversine
-            | Metric::Precomputed => steps.map(|step| step * step).sum::<f64>() / 2.0,
-        }
+    oracle_by(|a, b| plain_distance(rows, metric, &[], a, b), labels, row)
+}
+
+/// The distance between two rows, straight from its definition.
+pub fn plain_distance(
+    rows: ArrayView2<'_, f64>,
+    metric: Metric,
+    categories: &[usize],
+    a: usize,
+    b: usize,
+) -> f64 {
+    let (u, v) = (rows.row(a), rows.row(b));
+    let steps = || u.iter().zip(v).map(|(u, v)| (u - v).abs());
+    let cosine = |u: ArrayView1<'_, f64>, v: ArrayView1<'_, f64>| {
+        let (u_length, v_length) = (u.dot(&u).sqrt(), v.dot(&v).sqrt());
+        u.iter()
+            .zip(v)
+            .map(|(u, v)| (u / u_length - v / v_length).powi(2))
+            .sum::<f64>()
+            / 2.0
     };
+    match metric {
+        Metric::Euclidean => steps().map(|step| step * step).sum::<f64>().sqrt(),
+        Metric::Sqeuclidean => steps().map(|step| step * step).sum(),
+        Metric::Manhattan => steps().sum(),
+        Metric::Cosine => cosine(u, v),
+        Metric::Correlation => cosine(
+            (&u - u.mean().unwrap()).view(),
+            (&v - v.mean().unwrap()).view(),
+        ),
+        Metric::Braycurtis => steps().sum::<f64>() / (u.sum() + v.sum()),
+        Metric::Precomputed => rows[[a, b]],
+        Metric::Haversine => {
+            let haversine = |dim: usize| ((u[dim] - v[dim]).to_radians() / 2.0).sin().powi(2);
+            let across = u[0].to_radians().cos() * v[0].to_radians().cos() * haversine(1);
+            2.0 * 6371.0088 * (haversine(0) + across).sqrt().min(1.0).asin()
+        }
+        Metric::Gower => {
+            let term = |(dim, step): (usize, f64)| {
+                let column = rows.column(dim);
+                let range = column.fold(f64::MIN, |a, &b| a.max(b))
+                    - column.fold(f64::MAX, |a, &b| a.min(b));
+                if step == 0.0 || categories.contains(&dim) {
+                    f64::from(step > 0.0)
+                } else {
+                    step / range
+                }
+            };
+            steps().enumerate().map(term).sum::<f64>() / rows.ncols() as f64
+        }
+    }
+}
+
+/// The same as [`oracle`], under any distance between two rows' numbers.
+pub fn oracle_by(
+    distance: impl Fn(usize, usize) -> f64,
+    labels: &[Option<usize>],
+    row: usize,
+) -> [f64; 3] {
     let mut totals = vec![(0.0, 0.0); labels.iter().flatten().max().unwrap() + 1];
     for (other, label) in labels.iter().enumerate().filter(|&(other, _)| other != row) {
         if let Some(label) = *label {
             totals[label] = (
-                totals[label].0 + distance(rows.row(row), rows.row(other)),
+                totals[label].0 + distance(row, other),
                 totals[label].1 + 1.0,
             );
         }

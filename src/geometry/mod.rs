@@ -1,5 +1,11 @@
 //! How far apart two rows are, and the vector kernel that methods and scoring share.
 
+mod bray_curtis;
+mod columns;
+mod embedding;
+mod given;
+mod globe;
+mod gower;
 mod kernel;
 mod neighbors;
 mod points;
@@ -7,9 +13,16 @@ mod repeats;
 mod space;
 mod vectors;
 
+use std::sync::OnceLock;
+
 use ndarray::ArcArray2;
 
 use crate::settings::Metric;
+use bray_curtis::BrayCurtis;
+use columns::Columns;
+use given::Given;
+use globe::Globe;
+pub use gower::{Gower, level_count};
 pub use kernel::{Real, for_each_squared, squared_distance};
 pub use neighbors::{Neighbor, Neighbors};
 pub use points::{Points, pack};
@@ -43,6 +56,11 @@ pub trait Geometry: Send + Sync {
 #[derive(Clone, Copy)]
 pub enum Form<'a> {
     Vectors(&'a Space, Norm),
+    Gower(&'a Gower),
+    /// Nothing: each pair must be worked out.
+    Computed,
+    /// Nothing, but each pair need only be looked up.
+    Stored,
 }
 
 /// The geometry of rows that were prepared for this metric.
@@ -54,18 +72,31 @@ pub fn of(metric: Metric, matrix: ArcArray2<f64>) -> Box<dyn Geometry> {
 pub fn with_categories(
     metric: Metric,
     matrix: ArcArray2<f64>,
-    _categories: &[usize],
+    categories: &[usize],
 ) -> Box<dyn Geometry> {
-    let vectors = |norm| Box::new(Vectors::new(Space::new(matrix), norm));
+    let vectors = |matrix, norm| Box::new(Vectors::new(Space::new(matrix), norm));
     match metric {
-        Metric::Euclidean => vectors(Norm::Euclidean),
-        Metric::Sqeuclidean => vectors(Norm::Squared { factor: 1.0 }),
-        Metric::Manhattan
-        | Metric::Gower
-        | Metric::Braycurtis
-        | Metric::Haversine
-        | Metric::Precomputed => vectors(Norm::Manhattan),
+        Metric::Euclidean => vectors(matrix, Norm::Euclidean),
+        Metric::Sqeuclidean => vectors(matrix, Norm::Squared { factor: 1.0 }),
+        Metric::Manhattan => vectors(matrix, Norm::Manhattan),
         // Between unit vectors, 1 − cos is half the squared distance.
-        Metric::Cosine | Metric::Correlation => vectors(Norm::Squared { factor: 0.5 }),
+        Metric::Cosine | Metric::Correlation => vectors(matrix, Norm::Squared { factor: 0.5 }),
+        Metric::Gower => Box::new(Gower::new(matrix.view(), categories)),
+        Metric::Braycurtis => Box::new(BrayCurtis::new(Columns::new(matrix.view()))),
+        Metric::Haversine => Box::new(Globe::new(matrix.view())),
+        Metric::Precomputed => Box::new(Given::new(matrix)),
     }
 }
+
+/// Made on first use. No lock is held meanwhile, since a thread that waits for its parallel part may take up other
+/// work that asks for the same value.
+fn lazily<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    if let Some(value) = cell.get() {
+        return value;
+    }
+    let value = make();
+    cell.get_or_init(|| value)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,5 +1,8 @@
 //! Distances that are a norm of the difference between two rows.
 
+use std::sync::OnceLock;
+
+use super::columns::Columns;
 use super::space::Space;
 use super::{Form, Geometry};
 
@@ -16,11 +19,17 @@ pub enum Norm {
 pub struct Vectors {
     space: Space,
     norm: Norm,
+    /// Made only for the methods that ask for single distances.
+    columns: OnceLock<Columns>,
 }
 
 impl Vectors {
     pub fn new(space: Space, norm: Norm) -> Self {
-        Self { space, norm }
+        Self {
+            space,
+            norm,
+            columns: OnceLock::new(),
+        }
     }
 }
 
@@ -47,14 +56,14 @@ impl Geometry for Vectors {
     }
 
     fn distances(&self, row: usize, first: usize, out: &mut [f64]) {
-        let own = self.space.row(row);
-        for (other, distance) in (first..).zip(out) {
-            let other = self.space.row(other);
-            *distance = match self.norm {
-                Norm::Euclidean => super::squared_distance(own, other).sqrt(),
-                Norm::Squared { factor } => factor * super::squared_distance(own, other),
-                Norm::Manhattan => own.iter().zip(other).map(|(a, b)| (a - b).abs()).sum(),
-            };
+        let columns = self
+            .columns
+            .get_or_init(|| Columns::new(self.space.matrix()));
+        let square = |step: f64| step * step;
+        match self.norm {
+            Norm::Euclidean => columns.sum(row, first, out, square, f64::sqrt),
+            Norm::Squared { factor } => columns.sum(row, first, out, square, |sum| factor * sum),
+            Norm::Manhattan => columns.sum(row, first, out, f64::abs, |sum| sum),
         }
     }
 

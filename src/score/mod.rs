@@ -3,13 +3,15 @@
 //! | metric | method |
 //! |---|---|
 //! | squared Euclidean, cosine | `centered`: closed form from each cluster's moments |
-//! | Manhattan, or any one column | `sorted`: sweeps over each sorted column |
+//! | Manhattan, Gower, or any one column | `sorted`: sweeps over each sorted column |
 //! | Euclidean | `pairwise` in f32, with `precise` in f64 for the rows that need it |
+//! | any other | `general`: every pair in f64 |
 //!
-//! Only the last grows with the square of the rows, so only it is ever estimated (`sampling`).
+//! Only the last two grow with the square of the rows, so only they are ever estimated (`sampling`).
 
 mod centered;
 mod cluster;
+mod general;
 mod judge;
 mod mean;
 mod pairwise;
@@ -25,7 +27,7 @@ mod tile;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::geometry::{Form, Geometry, Norm, Space};
+use crate::geometry::{Form, Geometry, Norm};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 pub use row::RowScore;
@@ -41,22 +43,17 @@ pub struct Scorer<'a> {
     pub progress: &'a Progress,
 }
 
-impl<'a> Scorer<'a> {
-    /// The rows, if their scores take the Euclidean pass over all pairs.
-    fn pairwise_space(&self) -> Option<&'a Space> {
-        match self.geometry.form() {
-            Form::Vectors(space, Norm::Euclidean) if space.dims() > 1 => Some(space),
-            Form::Vectors(..) => None,
-        }
-    }
-
-    /// Whether exact scores cost far less than a pass over all pairs of rows.
+impl Scorer<'_> {
+    /// Whether exact scores cost far less than working out the distance of every pair of rows.
     pub fn is_quick(&self) -> bool {
-        let Some(space) = self.pairwise_space() else {
-            return true;
-        };
-        let repeats = space.repeats.as_ref();
-        repeats.is_some_and(|repeats| repeats.firsts.len() <= FEW_KINDS)
+        match self.geometry.form() {
+            Form::Vectors(space, Norm::Euclidean) if space.dims() > 1 => {
+                let repeats = space.repeats.as_ref();
+                repeats.is_some_and(|repeats| repeats.firsts.len() <= FEW_KINDS)
+            }
+            Form::Vectors(..) | Form::Gower(_) | Form::Stored => true,
+            Form::Computed => false,
+        }
     }
 
     /// Every row's exact score.
@@ -79,7 +76,26 @@ impl<'a> Scorer<'a> {
                 pairwise::score(space, &partitions, None, progress)
             }
             Form::Vectors(space, Norm::Euclidean | Norm::Manhattan) => {
-                sorted::score(space, &partitions, progress)
+                let terms = sorted::Terms {
+                    numbers: space.matrix(),
+                    categories: Vec::new(),
+                    factor: 1.0,
+                    level: space.level,
+                };
+                sorted::score(&terms, &partitions, progress)
+            }
+            Form::Gower(gower) => {
+                let terms = sorted::Terms {
+                    numbers: gower.number_rows(),
+                    categories: gower.categories().collect(),
+                    factor: 1.0 / gower.columns.dims() as f64,
+                    level: gower.columns.level,
+                };
+                sorted::score(&terms, &partitions, progress)
+            }
+            Form::Computed | Form::Stored => {
+                let every_row: Vec<u32> = (0..self.geometry.len() as u32).collect();
+                self.some_rows(&partitions, &every_row)
             }
             Form::Vectors(space, Norm::Squared { factor }) => {
                 progress.begin("Scoring", groupings.len() * space.len());
@@ -96,8 +112,16 @@ impl<'a> Scorer<'a> {
 
     /// The exact scores of a few rows, ahead of the rest.
     pub fn rows(&self, partition: &Partition, rows: &[u32]) -> Result<Vec<RowScore>> {
-        let Form::Vectors(space, _) = self.geometry.form();
-        Ok(pairwise::score(space, &[partition], Some(rows), self.progress)?.swap_remove(0))
+        Ok(self.some_rows(&[partition], rows)?.swap_remove(0))
+    }
+
+    fn some_rows(&self, partitions: &[&Partition], rows: &[u32]) -> Result<Vec<Vec<RowScore>>> {
+        match self.geometry.form() {
+            Form::Vectors(space, Norm::Euclidean) => {
+                pairwise::score(space, partitions, Some(rows), self.progress)
+            }
+            _ => general::score(self.geometry, partitions, rows, self.progress),
+        }
     }
 }
 

@@ -10,14 +10,14 @@ use rayon::prelude::*;
 
 use super::proxy::{FROM_EACH_CLUSTER, Proxy};
 use super::scores::SampledRows;
-use super::{RowScore, Scorer, Scores, centered, pairwise};
+use super::{RowScore, Scorer, Scores, centered};
 use crate::error::Result;
 use crate::geometry::Space;
 use crate::partition::{Grouping, Partition};
 use crate::random::Stream;
 
 impl Scorer<'_> {
-    /// Euclidean estimates from `size` random rows, topped up in small clusters. The rows of an
+    /// Estimates from `size` random rows, topped up in small clusters. The rows of an
     /// earlier estimate are not scored again.
     pub fn estimate(
         &self,
@@ -25,10 +25,7 @@ impl Scorer<'_> {
         size: usize,
         seed: u64,
     ) -> Result<Vec<Scores>> {
-        let Some(space) = self.pairwise_space() else {
-            let groupings: Vec<&Grouping> = clusterings.iter().map(|pair| pair.0).collect();
-            return self.exact(&groupings);
-        };
+        let space = self.geometry.points();
         self.progress
             .begin("Estimating", clusterings.len() * space.len());
         let mut order: Vec<u32> = (0..space.len() as u32).collect();
@@ -51,7 +48,7 @@ impl Scorer<'_> {
             .iter()
             .map(|(grouping, _)| &grouping.partition)
             .collect();
-        let fresh = pairwise::score(space, &partitions, Some(&unscored), self.progress)?;
+        let fresh = self.some_rows(&partitions, &unscored)?;
 
         let estimates = samples.into_par_iter().enumerate().map(|(which, sample)| {
             let rows = gather(&sample.rows, earlier[which], &unscored, &fresh[which]);
@@ -71,7 +68,18 @@ impl Scorer<'_> {
             return Ok(proxy);
         }
         let rooted_s = |row: RowScore| row.rooted().s() as f32;
-        let rows = centered::score(space, grouping, self.progress, rooted_s)?;
+        // Points that only stand in for the rows must not give the grouping an inertia.
+        let stand_in = self
+            .geometry
+            .coordinates()
+            .is_none()
+            .then(|| Grouping::in_space(space, grouping.partition.clone()));
+        let rows = centered::score(
+            space,
+            stand_in.as_ref().unwrap_or(grouping),
+            self.progress,
+            rooted_s,
+        )?;
         Ok(Arc::new(Proxy::new(&grouping.partition, rows)))
     }
 }

@@ -1,14 +1,16 @@
-//! Manhattan scores without visiting pairs.
+//! Manhattan and Gower scores without visiting pairs.
 //!
 //! Along one sorted column, the total distance to a cluster's rows behind us grows by their
 //! count times each gap. One walk up and one down add only positive terms, so nothing cancels.
+//! A category adds, for each cluster, the number of its rows that have another level.
 
-use fearless_simd::dispatch;
+use fearless_simd::{Level, dispatch};
+use ndarray::{ArrayView1, ArrayView2};
 use rayon::prelude::*;
 
 use super::RowScore;
 use crate::error::Result;
-use crate::geometry::Space;
+use crate::geometry::level_count;
 use crate::partition::Partition;
 use crate::progress::Progress;
 
@@ -37,9 +39,18 @@ struct Entry {
     lane: u32,
 }
 
+/// Rows whose distance is `factor` times the sum of their numbers' differences and their categories' mismatches.
+pub struct Terms<'a> {
+    pub numbers: ArrayView2<'a, f64>,
+    /// The codes of each.
+    pub categories: Vec<&'a [f64]>,
+    pub factor: f64,
+    pub level: Level,
+}
+
 /// For each partition, the score of every row.
 pub fn score(
-    space: &Space,
+    terms: &Terms<'_>,
     partitions: &[&Partition],
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
@@ -47,59 +58,76 @@ pub fn score(
         .iter()
         .map(|partition| partition.k().div_ceil(WIDTH))
         .sum();
-    progress.begin("Scoring", (walks + 1) * space.dims());
-    let orders = (0..space.dims())
+    progress.begin("Scoring", (walks + 1) * terms.numbers.ncols());
+    let orders = (0..terms.numbers.ncols())
         .into_par_iter()
-        .map(|dim| sort_rows(space, dim, progress))
+        .map(|dim| sort_rows(terms.numbers.column(dim), progress))
         .collect::<Result<Vec<_>>>()?;
     partitions
         .par_iter()
         .with_max_len(1)
-        .map(|partition| score_one(space, partition, &orders, progress))
+        .map(|partition| score_one(terms, partition, &orders, progress))
         .collect()
 }
 
 /// The rows in the order of one column.
-fn sort_rows(space: &Space, dim: usize, progress: &Progress) -> Result<Vec<u32>> {
-    let matrix = space.matrix();
-    let mut column: Vec<(f64, u32)> = matrix.column(dim).iter().copied().zip(0..).collect();
+fn sort_rows(values: ArrayView1<'_, f64>, progress: &Progress) -> Result<Vec<u32>> {
+    let mut column: Vec<(f64, u32)> = values.iter().copied().zip(0..).collect();
     column.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     progress.advance(1)?;
     Ok(column.into_iter().map(|(_, row)| row).collect())
 }
 
 fn score_one(
-    space: &Space,
+    terms: &Terms<'_>,
     partition: &Partition,
     orders: &[Vec<u32>],
     progress: &Progress,
 ) -> Result<Vec<RowScore>> {
-    let mut scores = vec![RowScore::BLANK; space.len()];
-    let mut totals = vec![ClusterTotals::default(); space.len()];
-    let mut column = Vec::with_capacity(space.len());
-    let values = space.values();
-    let dims = space.dims();
+    let mut scores = vec![RowScore::BLANK; partition.labels().len()];
+    let mut totals = vec![ClusterTotals::default(); partition.labels().len()];
+    let mut column = Vec::with_capacity(partition.labels().len());
+
     let labels = partition.labels();
     for first in (0..partition.k()).step_by(WIDTH) {
         totals.fill(ClusterTotals::default());
         for (dim, order) in orders.iter().enumerate() {
+            let values = terms.numbers.column(dim);
             column.clear();
             column.extend(order.iter().map(|&row| Entry {
-                value: values[row as usize * dims + dim],
+                value: values[row as usize],
                 row,
                 lane: lane_of(labels[row as usize], first),
             }));
-            dispatch!(space.level, _simd => add_column(&column, &mut totals));
+            dispatch!(terms.level, _simd => add_column(&column, &mut totals));
             progress.advance(1)?;
+        }
+        for codes in &terms.categories {
+            add_category(codes, labels, first, &mut totals);
+            progress.check()?;
         }
         for ((score, totals), &own) in scores.iter_mut().zip(&totals).zip(labels) {
             for (cluster, total) in (first..partition.k()).zip(totals.0) {
-                let mean = total / partition.sizes()[cluster] as f64;
+                let mean = terms.factor * total / partition.sizes()[cluster] as f64;
                 score.offer(partition, own as usize, cluster, mean);
             }
         }
     }
     Ok(scores)
+}
+
+fn add_category(codes: &[f64], labels: &[u32], first: usize, totals: &mut [ClusterTotals]) {
+    let mut sizes = [0.0; WIDTH + 1];
+    let mut counts = vec![sizes; level_count(codes)];
+    for (&code, &label) in codes.iter().zip(labels) {
+        let lane = lane_of(label, first) as usize;
+        counts[code as usize][lane] += 1.0;
+        sizes[lane] += 1.0;
+    }
+    for (totals, &code) in totals.iter_mut().zip(codes) {
+        let counts = &counts[code as usize];
+        totals.add(&std::array::from_fn(|lane| sizes[lane] - counts[lane]));
+    }
 }
 
 /// A label below the walk's `first` cluster wraps round, and so joins those above its last.

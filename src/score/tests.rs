@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rand::RngExt;
 
 use super::*;
-use crate::geometry::{self, Vectors};
+use crate::geometry::{self, Space, Vectors};
 use crate::prepare::Preparation;
 use crate::settings::Metric;
 use crate::testing::{self, assert_close, blobs, cases, levels, normal, oracle, rng};
@@ -29,7 +29,9 @@ fn group(space: &Space, labels: &Labels) -> Grouping {
 fn exact(rows: &Array2<f64>, labellings: &[Labels], metric: Metric, level: Level) -> Vec<Scores> {
     let mut matrix = rows.to_shared();
     Preparation::default().suit(metric, &mut matrix);
-    let Form::Vectors(_, norm) = geometry::of(metric, matrix.clone()).form();
+    let Form::Vectors(_, norm) = geometry::of(metric, matrix.clone()).form() else {
+        panic!("{metric:?} is no norm")
+    };
     let mut space = Space::new(matrix);
     space.level = level;
     let groupings: Vec<Grouping> = labellings

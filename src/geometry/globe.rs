@@ -1,0 +1,109 @@
+//! Kilometres over the globe. The places are points on a ball, so their means are places too.
+
+use std::f64::consts::FRAC_PI_2;
+
+use ndarray::{Array2, ArrayView2, Axis};
+
+use super::columns::Columns;
+use super::space::Space;
+use super::{Form, Geometry};
+
+/// The Earth's mean radius in km.
+const RADIUS: f64 = 6371.0088;
+/// Up to a sine of one half, so many terms of the arcsine's series are right to 1e-11.
+const TERMS: usize = 15;
+
+pub struct Globe {
+    space: Space,
+    columns: Columns,
+}
+
+impl Globe {
+    /// From each place's latitude and longitude, in degrees.
+    pub fn new(places: ArrayView2<'_, f64>) -> Self {
+        let mut points = Array2::zeros((places.nrows(), 3));
+        for (place, mut point) in places.rows().into_iter().zip(points.rows_mut()) {
+            let (up, out) = place[0].to_radians().sin_cos();
+            // One place must have one set of bits, be it at a pole or at 180° east or west.
+            let out = if place[0].abs() == 90.0 { 0.0 } else { out };
+            let (east, front) = place[1].rem_euclid(360.0).to_radians().sin_cos();
+            point.assign(&ndarray::aview1(
+                &[out * front, out * east, up].map(|part| RADIUS * part),
+            ));
+        }
+        Self::of_points(points)
+    }
+
+    fn of_points(points: Array2<f64>) -> Self {
+        Self {
+            columns: Columns::new(points.view()),
+            space: Space::new(points.into_shared()),
+        }
+    }
+}
+
+/// The series' coefficients: asin x = x (1 + x²/6 + 3x⁴/40 + …).
+const SERIES: [f64; TERMS] = {
+    let mut series = [1.0; TERMS];
+    let mut term = 1;
+    while term < TERMS {
+        let odd = (2 * term - 1) as f64;
+        series[term] = series[term - 1] * odd * odd / ((odd + 1.0) * (odd + 2.0));
+        term += 1;
+    }
+    series
+};
+
+/// Without branches or calls, so that the compiler can work on a vector of them. `sine` is from 0 to 1.
+#[inline(always)]
+fn arcsine(sine: f64) -> f64 {
+    let is_steep = sine > 0.5;
+    let folded = ((1.0 - sine).abs() / 2.0).sqrt();
+    let small = if is_steep { folded } else { sine };
+    let mut sum = 0.0;
+    for coefficient in SERIES.iter().rev() {
+        sum = sum * (small * small) + coefficient;
+    }
+    if is_steep {
+        FRAC_PI_2 - 2.0 * small * sum
+    } else {
+        small * sum
+    }
+}
+
+impl Geometry for Globe {
+    fn len(&self) -> usize {
+        self.space.len()
+    }
+
+    fn distinct_rows(&self, most: usize) -> usize {
+        self.space.distinct_rows(most)
+    }
+
+    fn coordinates(&self) -> Option<&Space> {
+        Some(&self.space)
+    }
+
+    fn points(&self) -> &Space {
+        &self.space
+    }
+
+    fn distances(&self, row: usize, first: usize, out: &mut [f64]) {
+        self.columns.sum(
+            row,
+            first,
+            out,
+            |step| step * step,
+            #[inline(always)]
+            |chord_squared| 2.0 * RADIUS * arcsine(chord_squared.sqrt() * (0.5 / RADIUS)),
+        );
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Computed
+    }
+
+    fn subset(&self, rows: &[usize]) -> Box<dyn Geometry> {
+        Box::new(Self::of_points(self.space.matrix().select(Axis(0), rows)))
+    }
+}
