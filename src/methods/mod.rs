@@ -3,6 +3,7 @@
 pub mod groups;
 mod kmeans;
 mod linkage;
+mod medoids;
 mod mixture;
 
 use crate::error::Result;
@@ -51,7 +52,7 @@ pub fn of(method: Method) -> &'static dyn Clusterer {
     match method {
         Method::Groups => &groups::Groups,
         Method::KMeans => &kmeans::KMeans,
-        Method::Medoids => &kmeans::KMeans,
+        Method::Medoids => &medoids::Medoids,
         Method::Ward => &linkage::Linkage::Ward,
         Method::Average => &linkage::Linkage::Average,
         Method::Mixture => &mixture::Mixtures,
