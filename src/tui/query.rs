@@ -74,6 +74,8 @@ pub enum Query {
     Profiles(ByAddress<Study>, Clustering),
     Stability(ByAddress<Study>, Method, ByAddress<NamedPartition>),
     Projection(ByAddress<Study>),
+    /// In place of a projection that shows little.
+    Separation(ByAddress<Study>, ByAddress<NamedPartition>),
     Raster(ByAddress<Projection>, Clustering, Size),
     Histograms(ByAddress<Table>),
     Search(Search),
@@ -164,6 +166,10 @@ impl Query {
             )?),
             Self::Projection(study) => {
                 Reply::Projection(Arc::new(Projection::new(study, progress)?))
+            }
+            Self::Separation(study, clustering) => {
+                let projection = Projection::separating(study, clustering.partition(), progress)?;
+                Reply::Projection(Arc::new(projection))
             }
             Self::Raster(projection, clustering, size) => {
                 Reply::Raster(raster(projection, clustering, *size))

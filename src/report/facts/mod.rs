@@ -3,6 +3,7 @@
 mod change;
 mod grid;
 mod headline;
+mod map;
 mod marks;
 mod progress;
 mod reading;
@@ -12,6 +13,7 @@ mod verdict;
 pub use change::change;
 pub use grid::Grid;
 pub use headline::headline;
+pub use map::{map_axes, map_remark};
 pub use marks::{DISSOLVES, SOLID, has_baseline, legend, looks_weak, mark};
 pub use progress::progress_bar;
 pub use reading::{doubts, notes, overview, preparation, reading, scale_reason};

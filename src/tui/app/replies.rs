@@ -3,6 +3,8 @@
 use std::mem::discriminant;
 use std::sync::Arc;
 
+use ratatui::layout::Size;
+
 use super::{App, Effect};
 use crate::analysis::{Clustering, Profile, Projection, Study};
 use crate::score::RowScore;
@@ -82,7 +84,7 @@ impl Replies {
 
     pub fn projection(&self) -> Option<&Projection> {
         self.received().find_map(|reply| match reply {
-            Reply::Projection(projection) => Some(projection.as_ref()),
+            Reply::Projection(it) if !it.shows_little() => Some(it.as_ref()),
             _ => None,
         })
     }
@@ -207,20 +209,28 @@ impl App {
             }
         }
         if let Some(area) = self.layout().area_of(Pane::Map) {
-            let query = Query::Projection(study);
-            let reply = self.replies.reply_to(&query);
-            wanted.push(query);
-            if let Some(Reply::Projection(projection)) = reply {
-                let (map, _) = split_map(area);
-                let size = inside_border(map).as_size();
-                wanted.push(Query::Raster(
-                    ByAddress::of(projection),
-                    clustering.clone(),
-                    size,
-                ));
-            }
+            let (map, _) = split_map(area);
+            wanted.extend(self.map_queries(study, clustering, inside_border(map).as_size()));
         }
         wanted
+    }
+
+    /// Each needs the reply to the one before it.
+    fn map_queries(&self, study: ByAddress<Study>, clustering: &Clustering, size: Size) -> Vec<Query> {
+        let mut queries = Vec::new();
+        let separation = Query::Separation(study.clone(), ByAddress::of(&clustering.named));
+        for query in [Query::Projection(study), separation] {
+            let reply = self.replies.reply_to(&query);
+            queries.push(query);
+            let Some(Reply::Projection(projection)) = reply else {
+                break;
+            };
+            if !projection.shows_little() {
+                queries.push(Query::Raster(ByAddress::of(projection), clustering.clone(), size));
+                break;
+            }
+        }
+        queries
     }
 
     /// What the one on screen is compared with: where the user came from, or else the one before it.

@@ -2,11 +2,11 @@
 
 use super::canvas::{BOLD, CURSOR, Canvas, PLAIN};
 use crate::analysis::{Clustering, Study};
-use crate::report::facts::Grid;
+use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
 use crate::tui::layout::split_map;
 use crate::tui::query::{Patch, map_cell};
-use crate::words::{clip, percent, thousands};
+use crate::words::{clip, thousands};
 
 /// In a crowded cell there is always some negative row, so it takes one in this many to mark it.
 const NEGATIVE_ONE_IN: u32 = 5;
@@ -28,15 +28,9 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some(projection) = app.replies.projection() else {
         return canvas.pane(&title, "", focused).placeholder("computing…");
     };
-    let title = format!(
-        "{title} · shows {} of the variance",
-        percent(projection.share)
-    );
-    let [across, up] = projection
-        .axes
-        .each_ref()
-        .map(|axis| clip(axis, WIDEST_AXIS_NAME));
-    let mut canvas = canvas.pane(&title, &format!("→ {across}  ↑ {up}"), focused);
+    let title = format!("{title} · {}", facts::map_remark(projection));
+    let axes = facts::map_axes(projection, WIDEST_AXIS_NAME);
+    let mut canvas = canvas.pane(&title, &axes, focused);
     draw_patches(
         app.replies.patches().unwrap_or_default(),
         clustering,
