@@ -1,9 +1,10 @@
 //! Choosing the clustering to stand behind.
 
-use super::clustering::{Clustering, Survey, ranking};
+use super::clustering::{Choice, Clustering, Survey, ranking};
 use super::natural::{Agreement, NaturalGroups, nests_in, tiny_clusters};
 use super::study::Study;
 use crate::methods::groups::{FEWEST_ROWS, Gaps};
+use crate::settings::Method;
 
 /// A peak this near the end of the range may only be a shoulder.
 pub const END_MARGIN: usize = 3;
@@ -62,7 +63,7 @@ pub fn choose(study: &Study, clusterings: &[Clustering], best: usize) -> Answer 
         return answer;
     }
 
-    let candidates = candidates(clusterings, survey);
+    let candidates = candidates(clusterings, survey, study.method());
     let top = &clusterings[candidates[0]];
     let is_finer = Flaw::of(top) == Flaw::None
         && nests_in(top.partition(), &groups.partition)
@@ -70,7 +71,7 @@ pub fn choose(study: &Study, clusterings: &[Clustering], best: usize) -> Answer 
     let natural = if is_finer {
         Some(candidates[0])
     } else {
-        place_of(clusterings, groups)
+        place_of(clusterings, groups, study.method())
     };
     match natural {
         Some(at) => Answer {
@@ -103,10 +104,16 @@ fn by_score(study: &Study, clusterings: &[Clustering]) -> Answer {
     }
 }
 
-/// The soundest of the sweep's k, the highest score first.
-pub(super) fn candidates(clusterings: &[Clustering], survey: &Survey) -> Vec<usize> {
+/// The soundest of the sweep's k, the highest score first. Methods tried beside it do not move the answer.
+pub(super) fn candidates(
+    clusterings: &[Clustering],
+    survey: &Survey,
+    method: Method,
+) -> Vec<usize> {
     let mut swept = ranking(clusterings);
-    swept.retain(|&at| !clusterings[at].is_groups() && clusterings[at].k() <= survey.end);
+    swept.retain(|&at| {
+        clusterings[at].method() == Some(method) && clusterings[at].k() <= survey.end
+    });
     let least = swept.iter().map(|&at| Flaw::of(&clusterings[at])).min();
     swept.retain(|&at| Some(Flaw::of(&clusterings[at])) == least);
     swept
@@ -135,11 +142,11 @@ fn sizable_clusters(clustering: &Clustering) -> usize {
 }
 
 /// The clustering that stands for the groups, if there are any.
-fn place_of(clusterings: &[Clustering], groups: &NaturalGroups) -> Option<usize> {
+fn place_of(clusterings: &[Clustering], groups: &NaturalGroups, swept: Method) -> Option<usize> {
     let is_listed = groups.agreement != Some(Agreement::Same);
-    clusterings
-        .iter()
-        .position(|it| it.k() == groups.partition.k() && it.is_groups() == is_listed)
+    let method = if is_listed { Method::Groups } else { swept };
+    let choice = Choice::Found(method, groups.partition.k());
+    clusterings.iter().position(|it| it.choice == choice)
 }
 
 fn miss(best: &Clustering, answer: &Clustering, groups: &NaturalGroups) -> Miss {

@@ -7,6 +7,7 @@ use super::one_column::OneColumn;
 use super::study::Study;
 use crate::partition::Partition;
 use crate::prepare::Role;
+use crate::settings::{MAX_K, Method, Metric};
 
 /// A rise that ends further below the best is unlikely to pass it.
 const NEAR_THE_BEST: f64 = 0.1;
@@ -40,6 +41,11 @@ pub enum Finding {
     TinyClusters(TinyClusters),
     Filled {
         rows: usize,
+    },
+    /// This method's tree was built on so many groups of rows, and not on each row.
+    Summarised {
+        method: Method,
+        size: usize,
     },
     NoGaps,
     Unstable {
@@ -81,6 +87,7 @@ impl Finding {
             Self::Filled { .. } => "filled",
             Self::Unstable { .. } => "unstable",
             Self::Flat { .. } => "flat",
+            Self::Summarised { .. } => "summarised",
             Self::NoGaps => "no_gaps",
             Self::StillRising { .. } => "still_rising",
             Self::NearTie { .. } => "near_tie",
@@ -123,6 +130,7 @@ pub fn find(
             rows: study.rows_filled(),
         });
     }
+    findings.extend(summarised(study, clusterings));
     if !are_groups && are_slices(study, chosen) {
         findings.push(Finding::NoGaps);
     }
@@ -136,7 +144,23 @@ pub fn find(
     findings
 }
 
+fn summarised(study: &Study, clusterings: &[Clustering]) -> Vec<Finding> {
+    let mut methods: Vec<Method> = clusterings.iter().filter_map(|it| it.method()).collect();
+    methods.dedup();
+    let mut findings = Vec::new();
+    for method in methods {
+        if let Some(size) = study.trees.get(method).and_then(|tree| tree.summary_size()) {
+            findings.push(Finding::Summarised { method, size });
+        }
+    }
+    findings
+}
+
 fn unused_columns(study: &Study) -> Option<Finding> {
+    // There, the other columns are meant only to describe.
+    if matches!(study.metric, Metric::Precomputed | Metric::Haversine) {
+        return None;
+    }
     let mut columns = Vec::new();
     for (column, assignment) in study.features.roles.iter().enumerate() {
         if matches!(
@@ -182,8 +206,16 @@ fn tiny_clusters(partition: &Partition) -> Option<Finding> {
 }
 
 fn are_slices(study: &Study, chosen: &Clustering) -> bool {
-    let are_repeated_points = chosen.k() == study.max_k && chosen.grouping.inertia() == Some(0.0);
+    let are_repeated_points = chosen.k() == study.max_k && has_no_spread(study, chosen);
     !are_repeated_points && chosen.has_clear_gaps(study) == Some(false)
+}
+
+/// Without coordinates, a method parts no repeated rows, so a cluster for each distinct row is enough.
+fn has_no_spread(study: &Study, chosen: &Clustering) -> bool {
+    match chosen.grouping.inertia() {
+        Some(inertia) => inertia == 0.0,
+        None => !chosen.is_given() && study.max_k < MAX_K,
+    }
 }
 
 fn unstable(chosen: &Clustering) -> Option<Finding> {

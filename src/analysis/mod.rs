@@ -29,7 +29,7 @@ pub use clustering::{Choice, Clustering, NamedPartition};
 pub use doubts::{Doubt, doubts};
 pub use findings::{DISSOLVES, Finding, TinyClusters};
 pub use one_column::OneColumn;
-pub use profile::{Profile, profiles};
+pub use profile::{Category, MakeUp, Profile, centers, profiles};
 pub use projection::{Plane, Projection};
 pub use study::Study;
 pub use sweep::{EXACT_UP_TO, Sweep};

@@ -4,6 +4,8 @@ use ndarray::{Array1, Axis};
 
 use super::clustering::Clustering;
 use super::study::Study;
+use crate::geometry::{Form, Gower};
+use crate::partition::Partition;
 
 /// With this share of the variance between clusters, a column leaves the others no say.
 const DECIDING_SHARE: f64 = 0.9;
@@ -25,6 +27,13 @@ impl OneColumn {
     pub(super) fn find(study: &Study, clustering: &Clustering) -> Option<Self> {
         let columns = &study.features.columns;
         if clustering.is_given() || columns.len() < 2 {
+            return None;
+        }
+        if let Form::Gower(gower) = study.geometry.form() {
+            return repeated_category(study, gower, clustering.partition());
+        }
+        if study.settings.pca.is_some() {
+            // A dimension is then not a column.
             return None;
         }
         let between = variance_between(study, clustering)?;
@@ -53,6 +62,22 @@ impl OneColumn {
             column: columns[widest],
             share,
         })
+    }
+}
+
+fn repeated_category(study: &Study, gower: &Gower, partition: &Partition) -> Option<OneColumn> {
+    let firsts = partition.first_rows();
+    let mut repeated = Vec::new();
+    for (&feature, codes) in study.features.categories.iter().zip(gower.categories()) {
+        let varies = firsts.iter().any(|&first| codes[first] != codes[firsts[0]]);
+        let mut points = partition.assigned();
+        if varies && points.all(|(point, cluster)| codes[point] == codes[firsts[cluster]]) {
+            repeated.push(study.features.columns[feature]);
+        }
+    }
+    match repeated[..] {
+        [column] => Some(OneColumn::Repeated { column }),
+        _ => None,
     }
 }
 

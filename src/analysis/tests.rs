@@ -328,11 +328,10 @@ fn clusters_keep_their_colour_and_place_from_k_to_k() {
 fn a_profile_is_in_the_files_own_units() {
     let outcome = analyse(PENGUINS, with_ks([2])).unwrap();
     let gentoo = &profiles(&outcome.study, outcome.best())[1];
-    assert_close(gentoo.center[3], 5076.016, 1e-3);
-    assert_eq!(
-        (gentoo.traits[0].0, &gentoo.make_up[0].shares[..]),
-        (2, &[("Gentoo".to_owned(), 1.0)][..])
-    );
+    let center = &centers(&outcome.study, outcome.best().partition())[1];
+    assert_close(center[3].unwrap(), 5076.016, 1e-3);
+    assert_eq!(gentoo.traits[0].column, outcome.study.features.columns[2]);
+    assert_eq!(gentoo.make_up[0].shares, [("Gentoo".to_owned(), 1.0)]);
     let s = |point: usize| outcome.best().scores.rank_key(point);
     assert_eq!(
         [s(gentoo.typical[0]), s(gentoo.doubtful[0])].map(f64::from),

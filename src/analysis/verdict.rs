@@ -43,6 +43,11 @@ impl Outcome {
         if clusterings.len() > 1 {
             ranking.retain(|&at| !clusterings[at].is_groups());
         }
+        let is_swept = |at: &usize| clusterings[*at].method() == Some(study.method());
+        if study.settings.is_auto() && ranking.iter().any(is_swept) {
+            // The headline explains the answer by the sweep's curve, whatever is tried beside it.
+            ranking.retain(is_swept);
+        }
         let best = &clusterings[ranking[0]];
         let answer = answer::choose(&study, &clusterings, ranking[0]);
         let groups = match answer.basis {

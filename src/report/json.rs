@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::facts;
-use crate::analysis::{Clustering, Outcome, Study};
+use crate::analysis::{self, Category, Clustering, MakeUp, Outcome, Study};
 use crate::prepare::Assignment;
 use crate::settings::name_of;
 
@@ -24,11 +24,12 @@ struct ReportJson<'a> {
 
 impl<'a> ReportJson<'a> {
     fn new(outcome: &'a Outcome) -> Self {
+        let categories = Category::features(&outcome.study);
         // In parallel, since each clustering's centres take a pass over the rows.
         let clusterings = outcome
             .clusterings
             .par_iter()
-            .map(|clustering| ClusteringJson::new(&outcome.study, clustering))
+            .map(|clustering| ClusteringJson::new(&outcome.study, clustering, &categories))
             .collect();
         Self {
             input: InputJson::new(&outcome.study),
@@ -132,15 +133,20 @@ struct ClusteringJson<'a> {
 }
 
 impl<'a> ClusteringJson<'a> {
-    fn new(study: &Study, clustering: &'a Clustering) -> Self {
+    fn new(study: &'a Study, clustering: &'a Clustering, categories: &[Category]) -> Self {
         let scores = &clustering.scores;
         let partition = clustering.partition();
-        let centers = study.features.centers(&study.table, partition);
-        let clusters = centers
-            .into_iter()
-            .enumerate()
-            .map(|(cluster, center)| ClusterJson::new(clustering, cluster, center))
-            .collect();
+        let mut clusters = Vec::new();
+        for (cluster, center) in analysis::centers(study, partition).into_iter().enumerate() {
+            clusters.push(ClusterJson::new(study, clustering, cluster, center));
+        }
+        for category in categories {
+            for (cluster, make_up) in clusters.iter_mut().zip(category.make_up(partition)) {
+                cluster
+                    .commonest
+                    .extend(LevelJson::commonest(study, make_up));
+            }
+        }
         Self {
             name: &clustering.name,
             method: clustering.method().map(|method| name_of(&method)),
@@ -155,7 +161,7 @@ impl<'a> ClusteringJson<'a> {
             negative_share: scores.negative_share,
             inertia: clustering.grouping.inertia(),
             clusters,
-            against_kmeans: ComparisonJson::of(clustering),
+            against_kmeans: ComparisonJson::of(study, clustering),
         }
     }
 }
@@ -170,11 +176,51 @@ struct ClusterJson<'a> {
     stability: Option<f64>,
     negative_share: f64,
     leans_toward: &'a str,
-    center: Vec<f64>,
+    center: Vec<Option<f64>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    commonest: Vec<LevelJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    medoid: Option<RowJson>,
+}
+
+#[derive(Serialize)]
+struct LevelJson<'a> {
+    column: &'a str,
+    level: String,
+    share: f64,
+}
+
+impl<'a> LevelJson<'a> {
+    fn commonest(study: &'a Study, make_up: MakeUp) -> Option<Self> {
+        let (level, share) = make_up.shares.into_iter().next()?;
+        Some(Self {
+            column: &study.table.columns[make_up.column].name,
+            level,
+            share,
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct RowJson {
+    row: usize,
+    name: Option<String>,
+}
+
+impl RowJson {
+    fn new(study: &Study, point: usize) -> Self {
+        let (row, name) = study.caption(point);
+        Self { row, name }
+    }
 }
 
 impl<'a> ClusterJson<'a> {
-    fn new(clustering: &'a Clustering, cluster: usize, center: Vec<f64>) -> Self {
+    fn new(
+        study: &Study,
+        clustering: &'a Clustering,
+        cluster: usize,
+        center: Vec<Option<f64>>,
+    ) -> Self {
         let score = &clustering.scores.clusters[cluster];
         Self {
             name: &clustering.cluster_names[cluster],
@@ -186,12 +232,18 @@ impl<'a> ClusterJson<'a> {
             negative_share: score.negative_share,
             leans_toward: &clustering.cluster_names[score.leans_toward.0],
             center,
+            commonest: Vec::new(),
+            medoid: clustering
+                .grouping
+                .medoids()
+                .map(|all| RowJson::new(study, all[cluster])),
         }
     }
 }
 
 #[derive(Serialize)]
 struct ComparisonJson<'a> {
+    method: String,
     adjusted_rand_index: f64,
     cross_table: Vec<OverlapJson<'a>>,
 }
@@ -204,7 +256,7 @@ struct OverlapJson<'a> {
 }
 
 impl<'a> ComparisonJson<'a> {
-    fn of(given: &'a Clustering) -> Option<Self> {
+    fn of(study: &Study, given: &'a Clustering) -> Option<Self> {
         let comparison = given.comparison.as_ref()?;
         let cells = comparison.overlaps.iter().map(|overlap| OverlapJson {
             given: &given.cluster_names[overlap.first],
@@ -212,6 +264,7 @@ impl<'a> ComparisonJson<'a> {
             rows: overlap.rows,
         });
         Some(Self {
+            method: name_of(&study.method()),
             adjusted_rand_index: comparison.adjusted_rand,
             cross_table: cells.collect(),
         })

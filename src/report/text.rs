@@ -26,7 +26,12 @@ pub fn render(outcome: &Outcome, chosen: &Clustering) -> String {
         by_k(outcome),
         clusters(study, chosen),
     ];
-    sections.extend(outcome.clusterings.iter().filter_map(comparison));
+    sections.extend(
+        outcome
+            .clusterings
+            .iter()
+            .filter_map(|it| comparison(study, it)),
+    );
     if study.table.rows() <= FEW_ROWS {
         for clustering in &outcome.clusterings {
             sections.push(rows(study, clustering));
@@ -98,9 +103,13 @@ fn clusters(study: &Study, clustering: &Clustering) -> Section {
     lines
 }
 
-fn comparison(clustering: &Clustering) -> Option<Section> {
+fn comparison(study: &Study, clustering: &Clustering) -> Option<Section> {
     let comparison = clustering.comparison.as_ref()?;
-    let title = format!("{}: {}", clustering.title(), facts::agreement(comparison));
+    let title = format!(
+        "{}: {}",
+        clustering.title(),
+        facts::agreement(comparison, study.method())
+    );
     let given: Vec<usize> = (0..clustering.k().min(MOST_CROSSED)).collect();
     let grid = facts::cross_table(clustering, comparison, &given, given.len());
     Some(titled(title, &grid))

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::Axis;
 use rand::RngExt;
 
+use super::null;
 use super::trial::{self, Curve, Trial};
-use super::twin;
 use crate::analysis::Study;
 use crate::error::Result;
-use crate::geometry::{self, Space};
 use crate::methods::draw_rows;
-use crate::prepare::Preparation;
 use crate::progress::Progress;
 use crate::random::Stream;
 use crate::settings::Method;
@@ -29,7 +26,7 @@ pub struct Baseline {
     pub spread: f64,
 }
 
-/// The baseline of each k. There is none without coordinates, for one column (which is its own twin),
+/// The baseline of each k. There is none for a given matrix, for one column (which is its own twin),
 /// for a method that takes no k, or where the twins have too few distinct rows.
 pub fn baseline(
     study: &Study,
@@ -37,13 +34,12 @@ pub fn baseline(
     ks: &[usize],
     progress: &Progress,
 ) -> Result<Vec<Option<Baseline>>> {
-    let space = study.geometry.coordinates();
-    let Some(space) = space.filter(|space| space.dims() > 1 && method != Method::Groups) else {
+    if method == Method::Groups || !null::exists(study) {
         return Ok(vec![None; ks.len()]);
     };
     let mut baselines = BTreeMap::new();
-    for (size, batch) in trial::by_sample_size(space.len(), ks) {
-        let curves = twin_curves(study, space, method, size, &batch, progress)?;
+    for (size, batch) in trial::by_sample_size(method, study.geometry.len(), ks) {
+        let curves = twin_curves(study, method, size, &batch, progress)?;
         for k in batch {
             if let Some((mean, spread)) = trial::mean_and_sd(&curves, k) {
                 baselines.insert(k, Baseline { mean, spread });
@@ -55,23 +51,18 @@ pub fn baseline(
 
 fn twin_curves(
     study: &Study,
-    space: &Space,
     method: Method,
     size: usize,
     ks: &[usize],
     progress: &Progress,
 ) -> Result<Vec<Curve>> {
-    let metric = study.metric;
     let count = (TWIN_ROWS / size).clamp(FEWEST_TWINS, MOST_TWINS);
     progress.begin("Finding the baseline", count);
     trial::run_rounds(count, progress, |twin, progress| {
         let mut rng = Stream::Baseline { twin }.generator(study.settings.seed);
         // Each twin has its own sample, so that no one sample's chance correlations are in all of them.
-        let rows = draw_rows(space.len(), size, &mut rng);
-        let sample = space.matrix().select(Axis(0), &rows);
-        let mut matrix = twin::of(sample.view(), &mut rng).into_shared();
-        Preparation::default().suit(metric, &mut matrix);
-        let geometry = &*geometry::of(metric, matrix);
+        let rows = draw_rows(study.geometry.len(), size, &mut rng);
+        let geometry = &*null::twin_of(study, &rows, &mut rng);
         let trial = Trial {
             geometry,
             method,

@@ -4,6 +4,7 @@
 
 mod baseline;
 mod noise;
+mod null;
 mod stability;
 mod trial;
 mod twin;

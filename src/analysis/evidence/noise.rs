@@ -29,7 +29,7 @@ pub fn curve_noise(
     }
     let rows = study.geometry.len();
     let mut noise = BTreeMap::new();
-    for (size, batch) in trial::by_sample_size(rows, ks) {
+    for (size, batch) in trial::by_sample_size(method, rows, ks) {
         let curves = curves_of_halves(study, method, size, &batch, progress)?;
         // The halves of a sample vary about it as much as it varies about its source.
         let to_table = (size as f64 / rows as f64).sqrt();
@@ -65,7 +65,9 @@ fn curves_of_halves(
         effort: Effort::Quick,
         progress: &progress.silent(),
     };
-    let references = whole.cluster(ks)?;
+    // A tree does not search, and one serves every k.
+    let is_tree = matches!(method, Method::Ward | Method::Average);
+    let references = whole.cluster(if is_tree { &[] } else { ks })?;
 
     trial::run_rounds(ROUNDS, progress, |round, progress| {
         let mut rng = generator(round);
@@ -78,6 +80,9 @@ fn curves_of_halves(
             effort: Effort::Quick,
             progress,
         };
+        if is_tree {
+            return trial.score(&trial.cluster(ks)?);
+        }
         let mut groupings = Vec::new();
         for reference in &references {
             let k = reference.partition.k();

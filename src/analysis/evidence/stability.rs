@@ -4,7 +4,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::trial::{self, MOST_SAMPLE, ROWS_PER_CLUSTER, Trial};
+use super::trial::{self, ROWS_PER_CLUSTER, Trial};
 use crate::analysis::Study;
 use crate::error::Result;
 use crate::methods::draw_rows;
@@ -42,18 +42,18 @@ impl Resampling {
         Self {
             rounds: ROUNDS,
             share: BOOTSTRAP_SHARE,
-            most_rows: trial::sample_size(partition.covered(), partition.k()),
+            most_rows: trial::sample_size(method, partition.covered(), partition.k()),
             least_per_cluster: ROWS_PER_CLUSTER,
         }
     }
 
     /// Some rows of every cluster, ascending.
-    fn draw(&self, members: &[Vec<u32>], rng: &mut impl Rng) -> Vec<usize> {
+    fn draw(&self, method: Method, members: &[Vec<u32>], rng: &mut impl Rng) -> Vec<usize> {
         let covered: usize = members.iter().map(Vec::len).sum();
         let thinning = self.most_rows as f64 / covered as f64;
         let least = self
             .least_per_cluster
-            .min(MOST_SAMPLE.div_ceil(members.len()));
+            .min(trial::largest_sample(method).div_ceil(members.len()));
         let mut rows = Vec::new();
         for cluster in members {
             let size = cluster.len() as f64;
@@ -81,7 +81,7 @@ pub fn stability(
     progress.begin("Resampling", resampling.rounds);
     let rounds = trial::run_rounds(resampling.rounds, progress, |round, progress| {
         let mut rng = Stream::Resample { round }.generator(study.settings.seed);
-        let rows = resampling.draw(&members, &mut rng);
+        let rows = resampling.draw(method, &members, &mut rng);
         let geometry = &*study.geometry.subset(&rows);
         let trial = Trial {
             geometry,

@@ -15,11 +15,13 @@ use crate::settings::Method;
 /// A sample of this many rows gives a mean silhouette to about 0.005.
 const LEAST_SAMPLE: usize = 1024;
 /// Bounds the pass over a sample's pairs.
-pub const MOST_SAMPLE: usize = 16_384;
+const MOST_SAMPLE: usize = 16_384;
+/// The same for a method that holds or revisits the distance of every pair, in many rounds side by side.
+const MOST_PAIRWISE_SAMPLE: usize = 4096;
 /// Smaller clusters score well by chance.
 pub const ROWS_PER_CLUSTER: usize = 20;
 
-/// On so few rows k-means has many optima, and a quick search ends well short of the sweep's. That would lower
+/// On so few rows a search has many optima, and a quick search ends well short of the sweep's. That would lower
 /// the baseline, and leave a known partition unchallenged. A thorough one is cheap while the cells are few too.
 const FEW_ROWS: usize = 256;
 const FEW_CELLS: usize = 20_000;
@@ -90,7 +92,8 @@ impl Trial<'_> {
 pub fn fair_effort(geometry: &dyn Geometry, method: Method) -> Effort {
     let rows = geometry.len();
     let dims = geometry.coordinates().map_or(1, |space| space.dims());
-    if method == Method::KMeans && rows <= FEW_ROWS && rows * dims <= FEW_CELLS {
+    let searches = matches!(method, Method::KMeans | Method::Medoids);
+    if searches && rows <= FEW_ROWS && rows * dims <= FEW_CELLS {
         Effort::Thorough
     } else {
         Effort::Quick
@@ -100,18 +103,29 @@ pub fn fair_effort(geometry: &dyn Geometry, method: Method) -> Effort {
 /// A mean silhouette for each k.
 pub type Curve = BTreeMap<usize, f64>;
 
+/// The most rows that a sample has.
+pub fn largest_sample(method: Method) -> usize {
+    match method {
+        Method::Medoids | Method::Ward | Method::Average => MOST_PAIRWISE_SAMPLE,
+        Method::Groups | Method::KMeans | Method::Mixture => MOST_SAMPLE,
+    }
+}
+
 /// How many of a table's rows a sample for this k has. Sizes come in steps, so that neighbouring k share a sample.
-pub fn sample_size(rows: usize, k: usize) -> usize {
+pub fn sample_size(method: Method, rows: usize, k: usize) -> usize {
     let wanted = (ROWS_PER_CLUSTER * k).next_power_of_two();
-    wanted.clamp(LEAST_SAMPLE, MOST_SAMPLE).min(rows)
+    wanted.clamp(LEAST_SAMPLE, largest_sample(method)).min(rows)
 }
 
 /// The ks that have a score, ascending, under the size of their sample.
-pub fn by_sample_size(rows: usize, ks: &[usize]) -> BTreeMap<usize, Vec<usize>> {
+pub fn by_sample_size(method: Method, rows: usize, ks: &[usize]) -> BTreeMap<usize, Vec<usize>> {
     let mut batches = BTreeMap::<usize, Vec<usize>>::new();
     for &k in ks.iter().collect::<BTreeSet<_>>() {
         if k > 1 {
-            batches.entry(sample_size(rows, k)).or_default().push(k);
+            batches
+                .entry(sample_size(method, rows, k))
+                .or_default()
+                .push(k);
         }
     }
     batches

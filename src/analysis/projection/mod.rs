@@ -64,7 +64,12 @@ impl Projection {
         if space.dims() == 1 {
             let order = Array1::range(0.0, matrix.nrows() as f64, 1.0);
             let axes = [name(0), "row order".to_owned()];
-            return Ok(Self::frame([matrix.column(0), order.view()], axes, plane, 1.0));
+            return Ok(Self::frame(
+                [matrix.column(0), order.view()],
+                axes,
+                plane,
+                1.0,
+            ));
         }
         if space.dims() == 2 && plane == Plane::Features {
             let values = [matrix.column(0), matrix.column(1)];
@@ -128,7 +133,9 @@ impl Projection {
 
 fn dimension_name(study: &Study, plane: Plane, dim: usize) -> String {
     match plane {
-        Plane::Features => study.table.columns[study.features.columns[dim]].name.clone(),
+        Plane::Features => study.table.columns[study.features.columns[dim]]
+            .name
+            .clone(),
         Plane::Components => format!("PC{}", dim + 1),
         _ => format!("axis {}", dim + 1),
     }

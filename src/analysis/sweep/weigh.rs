@@ -56,7 +56,7 @@ impl Sweep<'_> {
             return Ok(());
         }
         let method = self.study.method();
-        let candidates = answer::candidates(&self.clusterings, &survey);
+        let candidates = answer::candidates(&self.clusterings, &survey, method);
         let top = self.clusterings[candidates[0]].clone();
         if answer::may_drift(&self.study, &top, survey.end) {
             self.measure_baselines(method, &self.ks_of(method))?;

@@ -98,12 +98,13 @@ fn by_score(outcome: &Outcome, gaps: &str) -> String {
     let Some(next) = runner_up(outcome) else {
         return format!("{} has mean s {score}{gaps}.", best.title());
     };
-    let is_plain = |clustering: &Clustering| clustering.method() == Some(Method::KMeans);
-    let (lead, [best_name, next_name]) = if is_plain(best) && is_plain(next) {
-        ("Best k is", [best, next].map(|it| it.k().to_string()))
-    } else {
-        ("Best is", [best, next].map(full_name))
-    };
+    let ks = [best, next].map(|it| it.k().to_string());
+    let (lead, [best_name, next_name]) =
+        match best.method().filter(|_| best.method() == next.method()) {
+            Some(Method::KMeans) => ("Best k is".to_owned(), ks),
+            Some(method) => (format!("Best k for {} is", method.title()), ks),
+            None => ("Best is".to_owned(), [best, next].map(full_name)),
+        };
     let place = if best.may_tie_with(next) {
         "tied with it so far is"
     } else {

@@ -1,6 +1,7 @@
 //! The analysis put into words: the sentences and small tables that the screen and the reports share.
 
 mod change;
+mod clusters;
 mod grid;
 mod headline;
 mod map;
@@ -11,6 +12,7 @@ mod tables;
 mod verdict;
 
 pub use change::change;
+pub use clusters::{clusters, has_telling_text, make_up};
 pub use grid::Grid;
 pub use headline::headline;
 pub use map::{map_axes, map_remark};
@@ -18,7 +20,6 @@ pub use marks::{DISSOLVES, SOLID, has_baseline, legend, looks_weak, mark};
 pub use progress::progress_bar;
 pub use reading::{doubts, notes, overview, preparation, reading, scale_reason};
 pub use tables::{
-    COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, clusters, column_cells, cross_table,
-    has_telling_text, make_up, score_cells,
+    COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, column_cells, cross_table, score_cells,
 };
 pub use verdict::{caveats, finding, verdict};

@@ -1,18 +1,13 @@
-//! The small tables: by k, by cluster, by row and by column.
+//! The small tables: by k, by row and by column.
 
 use super::grid::Grid;
 use super::marks;
-use crate::analysis::{Clustering, Outcome, Profile, Study};
+use crate::analysis::{Clustering, Outcome, Study};
 use crate::partition::Comparison;
-use crate::prepare::Role;
 use crate::score::RowScore;
 use crate::settings::Method;
-use crate::words::{clip, list, measure, percent, thousands};
+use crate::words::{clip, measure, percent, thousands};
 
-/// With more features than this, no few of them describe a cluster.
-const MANY_FEATURES: usize = 50;
-/// A cluster's mean that is fewer SDs from the overall one does not set it apart.
-const NOTABLE_SDS: f64 = 0.3;
 /// Whole numbers below this fit their column in full.
 const LARGEST_WHOLE: f64 = 1e9;
 
@@ -39,6 +34,9 @@ pub fn by_k(outcome: &Outcome) -> Grid {
     }
     if !marks::has_baseline(outcome) {
         grid.remove("baseline");
+    }
+    if clusterings.iter().all(|it| it.grouping.inertia().is_none()) {
+        grid.remove("inertia");
     }
     grid
 }
@@ -75,106 +73,11 @@ fn k_cells(outcome: &Outcome, clustering: &Clustering) -> Vec<String> {
     ]
 }
 
-/// Whether the rows' text says more than any few of their many features could, as with embeddings.
-pub fn has_telling_text(study: &Study) -> bool {
-    let features = &study.features;
-    let has_text = features
-        .caption
-        .is_some_and(|column| features.roles[column].role == Role::Text);
-    has_text && features.columns.len() > MANY_FEATURES
-}
-
-/// One row for each of `clusters`. `profiles` is empty, and `stability` absent, until they are known.
-pub fn clusters(
-    study: &Study,
-    clustering: &Clustering,
-    profiles: &[Profile],
-    stability: Option<&[f64]>,
-    clusters: &[usize],
-) -> Grid {
-    let partition = clustering.partition();
-    let mut rows = Vec::new();
-    for &cluster in clusters {
-        let score = &clustering.scores.clusters[cluster];
-        let size = partition.sizes()[cluster];
-        rows.push(vec![
-            clustering.cluster_names[cluster].clone(),
-            thousands(size),
-            percent(size as f64 / partition.covered() as f64),
-            score.describe(),
-            if marks::looks_weak(clustering, cluster) {
-                "weak"
-            } else {
-                ""
-            }
-            .to_owned(),
-            stability.map_or(String::new(), |all| marks::stability(all[cluster])),
-            clustering.cluster_names[score.leans_toward.0].clone(),
-            profiles
-                .get(cluster)
-                .map(|profile| summary(study, profile))
-                .unwrap_or_default(),
-        ]);
-    }
-    let last = if has_telling_text(study) {
-        "<most typical row"
-    } else {
-        "<set apart by"
-    };
-    let headings = [
-        "cluster",
-        "rows",
-        "share",
-        "mean s",
-        "",
-        "<stability",
-        "leans to",
-        last,
-    ];
-    let mut grid = Grid::new(headings, rows.into_iter());
-    if stability.is_none() {
-        grid.remove("stability");
-    }
-    grid
-}
-
-/// A cluster in a few words.
-fn summary(study: &Study, profile: &Profile) -> String {
-    if has_telling_text(study)
-        && let (_, Some(text)) = study.caption(profile.typical[0])
-    {
-        return text;
-    }
-    let mut traits = Vec::new();
-    for &(feature, sds) in profile.traits.iter().take(3) {
-        if sds.abs() >= NOTABLE_SDS {
-            let name = clip(
-                &study.table.columns[study.features.columns[feature]].name,
-                24,
-            );
-            traits.push(format!("{} {name}", if sds > 0.0 { "high" } else { "low" }));
-        }
-    }
-    if traits.is_empty() {
-        "near the overall mean".to_owned()
-    } else {
-        traits.join(", ")
-    }
-}
-
-pub fn make_up(shares: &[(String, f64)]) -> String {
-    list(
-        shares
-            .iter()
-            .map(|(value, share)| format!("{} {}", percent(*share), clip(value, 24))),
-        3,
-    )
-}
-
-pub fn agreement(comparison: &Comparison) -> String {
+pub fn agreement(comparison: &Comparison, method: Method) -> String {
     format!(
-        "Adjusted Rand index {:.3} against k-means",
-        comparison.adjusted_rand
+        "Adjusted Rand index {:.3} against {}",
+        comparison.adjusted_rand,
+        method.title()
     )
 }
 

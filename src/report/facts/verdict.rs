@@ -3,6 +3,8 @@
 use super::headline::headline;
 use super::reading::{doubts, overview};
 use crate::analysis::{Basis, Clustering, Finding, OneColumn, Outcome, Study, TinyClusters};
+use crate::prepare::Role;
+use crate::settings::Metric;
 use crate::words::{clip, count, list, list_by, percent, quoted, thousands};
 
 /// What was analysed, the headline and the findings.
@@ -46,6 +48,11 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
         ),
         Finding::OneColumn(one) => one_column(&outcome.study, one),
         Finding::Filled { rows } => filled(&outcome.study, *rows),
+        Finding::Summarised { method, size } => format!(
+            "The {} tree is approximate: it joins {} small groups of rows, not single rows.",
+            method.title(),
+            thousands(*size)
+        ),
         Finding::NoGaps => {
             "There are no clear gaps: these may be slices of one cloud, or groups that touch."
                 .to_owned()
@@ -71,8 +78,14 @@ fn unused_columns(study: &Study, columns: &[usize]) -> String {
     let all = study.table.columns.len();
     let unused = all - study.features.columns.len();
     let names = list_by(columns, 2, |&column| column_name(study, column));
+    let is_category = |&column: &usize| study.features.roles[column].role == Role::Category;
+    let advice = if study.metric != Metric::Gower && columns.iter().any(is_category) {
+        "; --metric gower uses categories"
+    } else {
+        ""
+    };
     format!(
-        "{} of {} went unused, among them {names}.",
+        "{} of {} went unused, among them {names}{advice}.",
         thousands(unused),
         count(all, "column")
     )

@@ -216,7 +216,12 @@ impl App {
     }
 
     /// Each needs the reply to the one before it.
-    fn map_queries(&self, study: ByAddress<Study>, clustering: &Clustering, size: Size) -> Vec<Query> {
+    fn map_queries(
+        &self,
+        study: ByAddress<Study>,
+        clustering: &Clustering,
+        size: Size,
+    ) -> Vec<Query> {
         let mut queries = Vec::new();
         let separation = Query::Separation(study.clone(), ByAddress::of(&clustering.named));
         for query in [Query::Projection(study), separation] {
@@ -226,7 +231,11 @@ impl App {
                 break;
             };
             if !projection.shows_little() {
-                queries.push(Query::Raster(ByAddress::of(projection), clustering.clone(), size));
+                queries.push(Query::Raster(
+                    ByAddress::of(projection),
+                    clustering.clone(),
+                    size,
+                ));
                 break;
             }
         }

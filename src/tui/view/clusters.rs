@@ -135,14 +135,14 @@ fn draw_traits(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
         .saturating_sub(TRAIT_FIGURES_WIDTH)
         .max(NARROWEST_FEATURE_NAME);
     let mut rows = Vec::new();
-    for &(feature, sds) in profile.traits.iter().take(trait_lines) {
-        let column = &study.table.columns[study.features.columns[feature]];
+    for figures in profile.traits.iter().take(trait_lines) {
+        let column = &study.table.columns[figures.column];
         // Adding 0 turns -0.0 into 0.0.
-        let sds = (sds * 10.0).round() / 10.0 + 0.0;
+        let sds = (figures.sds * 10.0).round() / 10.0 + 0.0;
         rows.push(vec![
             clip(&column.name, name_width),
-            measure(profile.center[feature]),
-            measure(study.features.spreads[feature].mean),
+            measure(figures.mean),
+            measure(figures.overall),
             format!("{sds:+.1}"),
         ]);
     }

@@ -68,7 +68,7 @@ fn remark(app: &App, clustering: &Clustering, shown: usize) -> String {
     if shown < clustering.k() {
         format!("{shown} of the {} clusters fit here", clustering.k())
     } else if let Some(comparison) = &clustering.comparison {
-        facts::agreement(comparison)
+        facts::agreement(comparison, app.method())
     } else {
         app.replies.change().unwrap_or_default().to_owned()
     }

@@ -1,0 +1,172 @@
+//! The table of clusters, and each cluster in a few words.
+
+use super::grid::Grid;
+use super::marks;
+use crate::analysis::{Clustering, Profile, Study};
+use crate::prepare::Role;
+use crate::settings::Metric;
+use crate::words::{clip, list, measure, percent, thousands};
+
+/// With more features than this, no few of them describe a cluster.
+const MANY_FEATURES: usize = 50;
+/// A cluster's mean that is fewer SDs from the overall one does not set it apart.
+const NOTABLE_SDS: f64 = 0.3;
+/// So many things, with names so long, fit on a line.
+const MOST_NAMED: usize = 3;
+const WIDEST_NAME: usize = 24;
+
+/// Whether the rows' text says more than any few of their many features could, as with embeddings.
+pub fn has_telling_text(study: &Study) -> bool {
+    let features = &study.features;
+    let has_text = features
+        .caption
+        .is_some_and(|column| features.roles[column].role == Role::Text);
+    has_text && features.columns.len() > MANY_FEATURES && study.metric != Metric::Precomputed
+}
+
+/// One row for each of `clusters`. `profiles` is empty, and `stability` absent, until they are known.
+pub fn clusters(
+    study: &Study,
+    clustering: &Clustering,
+    profiles: &[Profile],
+    stability: Option<&[f64]>,
+    clusters: &[usize],
+) -> Grid {
+    let partition = clustering.partition();
+    let medoids = clustering.grouping.medoids();
+    let by_rows = has_only_rows(study, profiles);
+    let mut rows = Vec::new();
+    for &cluster in clusters {
+        let score = &clustering.scores.clusters[cluster];
+        let size = partition.sizes()[cluster];
+        rows.push(vec![
+            clustering.cluster_names[cluster].clone(),
+            thousands(size),
+            percent(size as f64 / partition.covered() as f64),
+            score.describe(),
+            if marks::looks_weak(clustering, cluster) {
+                "weak"
+            } else {
+                ""
+            }
+            .to_owned(),
+            stability.map_or(String::new(), |all| marks::stability(all[cluster])),
+            clustering.cluster_names[score.leans_toward.0].clone(),
+            medoids.map_or(String::new(), |all| row_name(study, all[cluster])),
+            profiles
+                .get(cluster)
+                .map(|profile| summary(study, profile, by_rows))
+                .unwrap_or_default(),
+        ]);
+    }
+    let last = if has_telling_text(study) {
+        "<most typical row"
+    } else if study.metric == Metric::Haversine {
+        "<centre"
+    } else if by_rows {
+        "<most typical rows"
+    } else {
+        "<set apart by"
+    };
+    let headings = [
+        "cluster",
+        "rows",
+        "share",
+        "mean s",
+        "",
+        "<stability",
+        "leans to",
+        "<medoid",
+        last,
+    ];
+    let mut grid = Grid::new(headings, rows.into_iter());
+    if stability.is_none() {
+        grid.remove("stability");
+    }
+    if medoids.is_none() {
+        grid.remove("medoid");
+    }
+    grid
+}
+
+/// By what the table calls it, or else by its number.
+fn row_name(study: &Study, point: usize) -> String {
+    match study.caption(point) {
+        (_, Some(text)) => clip(&text, WIDEST_NAME),
+        (row, None) => format!("row {row}"),
+    }
+}
+
+/// Whether it is a given matrix with no columns to describe its clusters.
+fn has_only_rows(study: &Study, profiles: &[Profile]) -> bool {
+    let is_bare = |profile: &Profile| profile.traits.is_empty() && profile.make_up.is_empty();
+    study.metric == Metric::Precomputed && profiles.iter().all(is_bare)
+}
+
+/// A cluster in a few words.
+fn summary(study: &Study, profile: &Profile, by_rows: bool) -> String {
+    if has_telling_text(study)
+        && let (_, Some(text)) = study.caption(profile.typical[0])
+    {
+        return text;
+    }
+    let phrases = if by_rows {
+        profile
+            .typical
+            .iter()
+            .map(|&point| row_name(study, point))
+            .collect()
+    } else if study.metric == Metric::Haversine {
+        place(study, profile)
+    } else {
+        differences(study, profile)
+    };
+    if phrases.is_empty() {
+        return "near the overall mean".to_owned();
+    }
+    phrases[..phrases.len().min(MOST_NAMED)].join(", ")
+}
+
+fn place(study: &Study, profile: &Profile) -> Vec<String> {
+    let mut degrees = profile.traits.clone();
+    degrees.sort_by_key(|it| it.column);
+    degrees
+        .iter()
+        .map(|it| format!("{} {}", column_name(study, it.column), measure(it.mean)))
+        .collect()
+}
+
+/// The notable ones, the largest first. Categories that only describe count where there are no features.
+fn differences(study: &Study, profile: &Profile) -> Vec<String> {
+    let mut found = Vec::new();
+    for amount in &profile.traits {
+        let side = if amount.sds > 0.0 { "high" } else { "low" };
+        let phrase = format!("{side} {}", column_name(study, amount.column));
+        found.push((amount.sds.abs(), phrase));
+    }
+    for make_up in &profile.make_up {
+        let counts = study.metric == Metric::Precomputed
+            || study.features.roles[make_up.column].role == Role::Feature;
+        if counts && let Some((level, share)) = make_up.shares.get(make_up.telling) {
+            let name = column_name(study, make_up.column);
+            let phrase = format!("{name} {} {}", percent(*share), clip(level, WIDEST_NAME));
+            found.push((make_up.sds, phrase));
+        }
+    }
+    found.retain(|(sds, _)| *sds >= NOTABLE_SDS);
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.into_iter().map(|(_, phrase)| phrase).collect()
+}
+
+fn column_name(study: &Study, column: usize) -> String {
+    clip(&study.table.columns[column].name, WIDEST_NAME)
+}
+
+pub fn make_up(shares: &[(String, f64)]) -> String {
+    list(
+        shares
+            .iter()
+            .map(|(value, share)| format!("{} {}", percent(*share), clip(value, 24))),
+        3,
+    )
+}
