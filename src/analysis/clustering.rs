@@ -28,7 +28,7 @@ pub struct NamedPartition {
     pub name: String,
     pub grouping: Grouping,
     pub cluster_names: Vec<String>,
-    /// How many rows were left out for the label -1.
+    /// How many rows were left out as noise.
     pub noise: usize,
     pub appearance: Appearance,
     /// For given labels beside a method: how the two agree at the same k.

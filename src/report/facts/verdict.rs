@@ -38,7 +38,9 @@ fn findings(outcome: &Outcome) -> Vec<String> {
 pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
     match finding {
         Finding::SkippedLabels { labelling } => skipped_labels(&outcome.study, *labelling),
-        Finding::Coverage { clustering } => coverage(&outcome.clusterings[*clustering]),
+        Finding::Coverage { clustering } => {
+            coverage(&outcome.study, &outcome.clusterings[*clustering])
+        }
         Finding::TinyClusters(tiny) => tiny_clusters(&outcome.study, outcome.best(), tiny),
         Finding::UnusedColumns { columns } => unused_columns(&outcome.study, columns),
         Finding::RepeatedIds { column, rows } => format!(
@@ -142,11 +144,13 @@ fn skipped_labels(study: &Study, labelling: usize) -> String {
     format!("{name} was skipped: it has fewer than 2 clusters among the rows used.")
 }
 
-fn coverage(clustering: &Clustering) -> String {
+fn coverage(study: &Study, clustering: &Clustering) -> String {
     let partition = clustering.partition();
     let blank = partition.left_out() - clustering.noise;
+    let label = study.settings.noise_label.as_deref().unwrap_or("-1");
+    let labelled = format!("labelled {}", clip(label, 24));
     let mut causes = Vec::new();
-    for (rows, cause) in [(clustering.noise, "labelled -1"), (blank, "blank")] {
+    for (rows, cause) in [(clustering.noise, labelled.as_str()), (blank, "blank")] {
         if rows > 0 {
             causes.push(format!("{} {cause}", thousands(rows)));
         }
