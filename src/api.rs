@@ -11,7 +11,7 @@ use crate::partition::{Grouping, Partition};
 use crate::prepare::{self, Features, Preparation, Spread};
 use crate::progress::Progress;
 use crate::score::{RowScore, Scorer};
-use crate::settings::{MAX_K, Method, Metric, ReadOptions, Settings};
+use crate::settings::{MAX_K, Method, Metric, ReadOptions, Settings, name_of};
 use crate::table::Table;
 
 /// The exact silhouette of one clustering.
@@ -33,7 +33,14 @@ pub struct Silhouette {
 /// # Errors
 ///
 /// If there is not one label for each row, there are fewer than two clusters, a value is not
-/// finite or is beyond ±1e150, or a row is all zero under [`Metric::Cosine`].
+/// finite or is beyond ±1e150, or the metric cannot measure the rows:
+///
+/// - [`Metric::Cosine`] takes no row that is all zero, and [`Metric::Correlation`] none of one value.
+/// - [`Metric::Braycurtis`] takes no negative value, and no row that is all zero.
+/// - [`Metric::Haversine`] takes two columns, latitude and then longitude, in degrees.
+/// - [`Metric::Precomputed`] takes a symmetric matrix of distances with a zero diagonal.
+///
+/// Under [`Metric::Gower`] every column is a number.
 pub fn score<L: Hash + Eq>(
     rows: ArrayView2<'_, f64>,
     labels: &[L],
@@ -94,7 +101,7 @@ pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usiz
         .collect())
 }
 
-/// Reads a file's content as the program does by default, and returns the names of its features
+/// Reads a file's content as the program does under the Euclidean metric, and returns the names of its features
 /// and their unscaled values. Rows with missing values are left out.
 ///
 /// # Errors
@@ -102,7 +109,11 @@ pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usiz
 /// If the content is not a table with a numeric column and two complete rows.
 pub fn read_features(content: Vec<u8>) -> Result<(Vec<String>, ArcArray2<f64>), Error> {
     let table = Table::parse(content, &ReadOptions::default(), &Progress::default())?;
-    let (features, matrix) = Features::select(&table, &Settings::default())?;
+    let settings = Settings {
+        metric: Some(Metric::Euclidean),
+        ..Settings::default()
+    };
+    let (features, matrix) = Features::select(&table, &settings)?;
     Ok((features.names(&table).map(str::to_owned).collect(), matrix))
 }
 
@@ -114,8 +125,25 @@ fn checked_geometry(rows: ArrayView2<'_, f64>, metric: Metric) -> Result<Box<dyn
         format!("column {column}")
     })?;
     let mut matrix = rows.as_standard_layout().to_shared();
+    let cell = |row, column| format!("row {row}, column {column}");
+    prepare::check_domain(metric, rows, cell)?;
+    if metric == Metric::Precomputed {
+        if !rows.is_square() {
+            refuse!("a matrix of distances must have a column for each row");
+        }
+        let mut distances = matrix.into_owned();
+        prepare::settle_distances(&mut distances, cell)?;
+        matrix = distances.into_shared();
+    }
     if let Some(row) = Preparation::default().suit(metric, &mut matrix).first() {
-        refuse!("row {row} is all zero, so it has no cosine distance");
+        let content = match metric {
+            Metric::Correlation => "one value",
+            _ => "zero",
+        };
+        refuse!(
+            "row {row} is all {content}, so it has no {} distance",
+            name_of(&metric)
+        );
     }
     Ok(geometry::of(metric, matrix))
 }

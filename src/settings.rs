@@ -82,6 +82,11 @@ impl Metric {
         !matches!(self, Self::Gower | Self::Braycurtis | Self::Precomputed)
     }
 
+    /// Whether the numbers are taken as they are unless a scaling is asked for.
+    pub(crate) fn has_own_scale(self) -> bool {
+        !matches!(self, Self::Euclidean | Self::Sqeuclidean | Self::Manhattan)
+    }
+
     /// What `--method auto` sweeps.
     pub(crate) fn usual_method(self) -> Method {
         if self.has_coordinates() {
@@ -209,6 +214,8 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// More spellings of missing, or `none`.
     pub na: Vec<String>,
+    /// Whether the file's columns become the rows.
+    pub transpose: bool,
 }
 
 /// Where the table comes from.
@@ -256,6 +263,8 @@ pub struct Settings {
     pub ks: Vec<usize>,
     /// As asked for, without repeats. Empty is `auto`.
     pub methods: Vec<Method>,
+    /// Whether k-means is in that list only for an `auto`, and so gives way to what the metric allows.
+    pub kmeans_is_auto: bool,
     /// Whether to work out the baseline and stability; `None` leaves it to the other settings.
     pub evidence: Option<bool>,
     pub labels: Vec<String>,

@@ -41,7 +41,8 @@ pub enum ScaleReason {
     Chosen,
     /// Decided before a change in the explorer, after which `auto` would decide otherwise.
     Kept,
-    Directions,
+    /// The metric takes the numbers as they are.
+    Metric,
     GivenLabels,
     OneFeature,
     Centred,
@@ -64,6 +65,7 @@ pub struct Unscaled<'a> {
     pub matrix: ArrayView2<'a, f64>,
     pub spreads: &'a [Spread],
     pub table: &'a Table,
+    pub metric: Metric,
     /// The table column of each feature.
     pub columns: &'a [usize],
 }
@@ -99,8 +101,8 @@ impl Unscaled<'_> {
         if settings.scale != Scale::Auto {
             return Ok(ScaleReason::Chosen);
         }
-        if settings.metric.is_some_and(Metric::compares_directions) {
-            return Ok(ScaleReason::Directions);
+        if self.metric.has_own_scale() {
+            return Ok(ScaleReason::Metric);
         }
         if !settings.finds_clusters() {
             return Ok(ScaleReason::GivenLabels);

@@ -38,13 +38,15 @@ impl Study {
     /// `kept` is a scaling decided earlier, which then stands in for `--scale`.
     pub fn new(
         table: Arc<Table>,
-        settings: Settings,
+        mut settings: Settings,
         kept: Option<Scaling>,
         progress: &Progress,
     ) -> Result<Self> {
         progress.begin("Preparing", 4);
         let (mut features, mut matrix) = Features::select(&table, &settings)?;
-        let metric = settings.metric.unwrap_or_default();
+        let metric = features.metric;
+        settings.resolve_methods(metric);
+        super::plan::check_metric(&settings, metric)?;
         let name = |feature: usize| table.columns[features.columns[feature]].name.clone();
         prepare::check_range(&features.spreads, |feature| quoted(&name(feature)))?;
         progress.advance(1)?;
@@ -52,13 +54,14 @@ impl Study {
         let mut logged = chosen_logs(&table, &settings, &features)?;
         let mut spreads = features.spreads.clone();
         take_logs(&logged, &mut features, &mut matrix, &mut spreads);
-        let scaling = match kept {
+        let scaling = match kept.filter(|_| !metric.has_own_scale()) {
             Some(scaling) => scaling,
             None => {
                 let unscaled = Unscaled {
                     matrix: matrix.view(),
                     spreads: &spreads,
                     table: &table,
+                    metric,
                     columns: &features.columns,
                 };
                 Scaling::choose(&unscaled, &settings, progress)?
@@ -72,12 +75,19 @@ impl Study {
         features
             .preparation
             .scale(scaling.applied, &spreads, &mut matrix);
+        // After this a dimension is no longer a feature.
+        let mut shares = None;
+        if let Some(count) = settings.pca {
+            shares = Some(variance_shares(&features, matrix.view()));
+            features.preparation.project(count, &mut matrix, progress)?;
+        }
+        features.admit(&table, &mut matrix)?;
         features.suit(metric, &mut matrix)?;
         progress.advance(1)?;
-        let variance_shares = variance_shares(matrix.view());
+        let variance_shares = shares.unwrap_or_else(|| variance_shares(&features, matrix.view()));
         progress.advance(1)?;
 
-        let geometry = geometry::of(metric, matrix);
+        let geometry = geometry::with_categories(metric, matrix, &features.categories);
         let distinct = geometry.distinct_rows(MAX_K + 1);
         check_ks(&settings, metric, distinct)?;
         Ok(Self {
@@ -156,7 +166,9 @@ impl Study {
     /// Among numbers, a stray word counts as missing too.
     pub fn missing_cells(&self, column: usize) -> usize {
         let tally = self.table.columns[column].tally;
-        let has_numbers = tally.is_numeric() || self.variance_share(column).is_some();
+        let feature = self.features.columns.binary_search(&column);
+        let is_amount = feature.is_ok_and(|feature| !self.features.is_category(feature));
+        let has_numbers = tally.is_numeric() || is_amount;
         let present = if has_numbers {
             tally.numbers
         } else {
@@ -180,7 +192,12 @@ fn chosen_logs(table: &Table, settings: &Settings, features: &Features) -> Resul
     let mut columns = table.find_columns("--log", &settings.log)?;
     columns.sort_unstable();
     for &column in &columns {
-        if features.columns.binary_search(&column).is_err() {
+        let feature = features.columns.binary_search(&column);
+        if feature.is_ok_and(|feature| features.is_category(feature)) {
+            let name = quoted(&table.columns[column].name);
+            return Err(Error::Usage(format!("--log: {name} is a category")));
+        }
+        if feature.is_err() {
             let name = quoted(&table.columns[column].name);
             let reason = &features.roles[column].reason;
             return Err(Error::Usage(format!(
@@ -207,11 +224,38 @@ fn take_logs(
     *spreads = Spread::of_columns(matrix.view());
 }
 
-fn variance_shares(matrix: ArrayView2<'_, f64>) -> Vec<f64> {
-    let spreads = Spread::of_columns(matrix);
-    let variances: Vec<f64> = spreads.iter().map(|spread| spread.sd * spread.sd).collect();
+fn variance_shares(features: &Features, matrix: ArrayView2<'_, f64>) -> Vec<f64> {
+    let variances: Vec<f64> = match features.metric {
+        Metric::Precomputed => vec![1.0; features.columns.len()],
+        Metric::Gower => gower_variances(features, matrix),
+        // The matrix has latitude first, whatever the features' order.
+        Metric::Haversine => features.spreads.iter().map(variance).collect(),
+        _ => Spread::of_columns(matrix).iter().map(variance).collect(),
+    };
     let total = variances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     variances.iter().map(|variance| variance / total).collect()
+}
+
+fn variance(spread: &Spread) -> f64 {
+    spread.sd * spread.sd
+}
+
+/// Half the mean squared difference between two rows, as Gower measures each feature's.
+fn gower_variances(features: &Features, matrix: ArrayView2<'_, f64>) -> Vec<f64> {
+    let mut variances = Vec::new();
+    for (feature, spread) in Spread::of_columns(matrix).iter().enumerate() {
+        if !features.is_category(feature) {
+            variances.push((spread.sd / spread.range().max(f64::MIN_POSITIVE)).powi(2));
+            continue;
+        }
+        let mut shares = vec![0.0; spread.max as usize + 1];
+        for &code in matrix.column(feature) {
+            shares[code as usize] += 1.0 / matrix.nrows() as f64;
+        }
+        let matching: f64 = shares.iter().map(|share| share * share).sum();
+        variances.push((1.0 - matching).max(0.0) / 2.0);
+    }
+    variances
 }
 
 /// Refuses a request that leaves nothing to compute, or goes past the limit.

@@ -58,7 +58,7 @@ pub struct Flags {
         help_heading = "Clustering"
     )]
     noise_label: Option<String>,
-    /// How far apart two rows are
+    /// How far apart two rows are; auto sees a matrix of distances, places, and tables of categories
     #[arg(long, value_parser = auto_or::<Metric>(), default_value = "auto", help_heading = "Clustering")]
     // The full path keeps clap from reading `None` as a flag that was left out.
     metric: std::option::Option<Metric>,
@@ -115,6 +115,9 @@ pub struct Flags {
         help_heading = "Reading"
     )]
     na: Vec<String>,
+    /// Cluster the columns, as with the samples of a gene table
+    #[arg(long, help_heading = "Reading")]
+    transpose: bool,
     /// Lines above the table
     #[arg(long, value_name = "N", help_heading = "Reading")]
     skip: Option<usize>,
@@ -159,6 +162,7 @@ impl Flags {
             skip: self.skip,
             sheet: self.sheet.clone(),
             na: self.na.clone(),
+            transpose: self.transpose,
         };
         let mut exclude = RowList::default();
         for list in &self.exclude {
@@ -186,6 +190,8 @@ impl Flags {
                 self.labels.clone()
             },
             methods: self.methods(),
+            kmeans_is_auto: self.method.contains(&None)
+                && !self.method.contains(&Some(Method::KMeans)),
             evidence: self.evidence.as_ref().map(|answer| answer == "yes"),
             log: self.log.clone(),
             noise: self.noise,

@@ -18,6 +18,8 @@ const DIFFERENCES: usize = 2_000_000_000;
 const MOST_CANDIDATES: usize = 5;
 /// In a small table the fifth nearest row may well be in another cluster.
 const DONORS_PER_CANDIDATE: usize = 20;
+/// What another level adds to a squared distance: as much as the two sides of an even flag do.
+const MISMATCH: f32 = 4.0;
 
 /// A sample of the rows, which may have gaps of their own.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +33,7 @@ pub struct Donors {
 #[derive(Clone, Debug, PartialEq)]
 struct Offer {
     values: Vec<f64>,
+    is_category: bool,
     mean: f64,
     /// The mean absolute deviation, which a long tail stretches less than it does the SD.
     width: f64,
@@ -46,15 +49,21 @@ struct Candidate {
 
 impl Donors {
     /// `gappy_rows` is how many rows are to be filled.
-    pub fn draw(matrix: ArrayView2<'_, f64>, gappy_rows: usize, seed: u64) -> Self {
+    pub fn draw(
+        matrix: ArrayView2<'_, f64>,
+        categories: &[usize],
+        gappy_rows: usize,
+        seed: u64,
+    ) -> Self {
         let affordable = DIFFERENCES / (gappy_rows * matrix.ncols()).max(1);
         let wanted = affordable.clamp(FEWEST_DONORS, MOST_DONORS);
         let mut generator = Stream::Donors.generator(seed);
         let rows = index::sample(&mut generator, matrix.nrows(), wanted.min(matrix.nrows()));
 
         let mut features = Vec::new();
-        for column in matrix.columns() {
-            features.push(Offer::of(rows.iter().map(|row| column[row]).collect()));
+        for (at, column) in matrix.columns().into_iter().enumerate() {
+            let values = rows.iter().map(|row| column[row]).collect();
+            features.push(Offer::of(values, categories.contains(&at)));
         }
         let gaps_in = |row| matrix.row(row).iter().filter(|it| it.is_nan()).count() as f32;
         Self {
@@ -85,6 +94,12 @@ impl Donors {
             if value.is_nan() {
                 continue;
             }
+            if offer.is_category {
+                for (distance, &other) in distances.iter_mut().zip(&offer.values) {
+                    *distance += if other == value { 0.0 } else { MISMATCH };
+                }
+                continue;
+            }
             let own = offer.standardise(value);
             for (distance, other) in distances.iter_mut().zip(&offer.standard) {
                 *distance += (own - other) * (own - other);
@@ -95,13 +110,14 @@ impl Donors {
 }
 
 impl Offer {
-    fn of(values: Vec<f64>) -> Self {
+    fn of(values: Vec<f64>, is_category: bool) -> Self {
         let present = || values.iter().filter(|value| !value.is_nan());
         let count = present().count().max(1) as f64;
         let mean = present().sum::<f64>() / count;
         let width = present().map(|value| (value - mean).abs()).sum::<f64>() / count;
         let mut offer = Self {
             values,
+            is_category,
             mean,
             width,
             standard: Vec::new(),

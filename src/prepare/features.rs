@@ -4,28 +4,43 @@ use ndarray::{ArcArray2, Array2, Axis};
 use rayon::prelude::*;
 
 use super::codes::{self, Code};
+use super::domain::check_domain;
 use super::donors::Donors;
 use super::gaps::{self, Census};
+use super::given::Layout;
+use super::levels::Levels;
 use super::losses::{LeftOut, Loss};
-use super::roles::{self, Assignment, Role, assign_roles};
+use super::roles::{self, Assignment, Cast, MetricReason, Role};
 use super::spread::Spread;
 use super::steps::{Preparation, Step};
 use crate::error::{Result, refuse};
 use crate::partition::Partition;
 use crate::settings::{Metric, Missing, Settings};
 use crate::table::Table;
-use crate::words::count;
+use crate::words::{count, quoted};
+
+/// What DBSCAN and its kin call a row that is in no cluster.
+const NOISE_LABEL: &str = "-1";
 
 /// The used rows are called points, to tell their numbering from the table's.
 pub struct Features {
     /// One for each of the table's columns.
     pub roles: Vec<Assignment>,
+    /// The one that the roles were given for.
+    pub metric: Metric,
+    pub metric_reason: MetricReason,
     /// The column that best names or describes a row.
     pub caption: Option<usize>,
     /// The table column of each feature.
     pub columns: Vec<usize>,
     /// The features that are categories, ascending.
     pub categories: Vec<usize>,
+    /// One for each of `categories`.
+    pub levels: Vec<Levels>,
+    /// Under haversine, the table columns of latitude and longitude.
+    pub place: Option<[usize; 2]>,
+    /// The label that means noise.
+    pub noise_label: String,
     /// The table row of each point.
     pub rows: Vec<u32>,
     /// Each feature in the file's own units.
@@ -38,6 +53,8 @@ pub struct Features {
     /// How many points had a gap filled.
     pub rows_filled: usize,
     pub preparation: Preparation,
+    /// The table's numbers, with codes in the columns of categories.
+    numbers: ArcArray2<f64>,
     /// One for each of the table's rows.
     fates: Vec<Option<LeftOut>>,
     /// The points in the file's own units, if filled gaps make them differ from the table.
@@ -47,8 +64,22 @@ pub struct Features {
 impl Features {
     /// The features, and their unscaled matrix without gaps.
     pub fn select(table: &Table, settings: &Settings) -> Result<(Self, ArcArray2<f64>)> {
-        let roles = assign_roles(table, settings)?;
+        let Cast {
+            roles,
+            metric,
+            reason,
+            categories,
+            place,
+            layout,
+        } = roles::cast(table, settings)?;
+        let noise_label = settings.noise_label.as_deref().unwrap_or(NOISE_LABEL);
         let mut features = Self {
+            metric,
+            metric_reason: reason,
+            levels: Vec::new(),
+            place,
+            noise_label: noise_label.trim().to_owned(),
+            numbers: table.numbers.clone(),
             caption: caption_column(table, &roles),
             columns: (0..roles.len())
                 .filter(|&column| roles[column].role == Role::Feature)
@@ -65,13 +96,13 @@ impl Features {
             fates: exclusions(table, &settings.exclude)?,
             filled: None,
         };
-        if settings.finds_clusters() && !table.na.are_literal {
-            for &column in &features.columns {
-                features.codes.extend(codes::find(table, column));
-            }
+        features.encode(table, &categories);
+        // A gap among given distances is a fault, and 999 a distance like any other.
+        if layout.is_none() {
+            features.find_codes(table, settings);
+            features.settle_gaps(table, settings);
+            features.note_codes(table);
         }
-        features.settle_gaps(table, settings);
-        features.note_codes(table);
         let excluded = features
             .fates
             .iter()
@@ -82,7 +113,11 @@ impl Features {
         }
         features.list_points()?;
 
-        let mut matrix = features.gather(table);
+        if let Some(layout) = layout {
+            let matrix = features.gather_distances(table, &layout)?;
+            return Ok((features, matrix));
+        }
+        let mut matrix = features.gather();
         features.fill(&mut matrix, settings.seed);
         features.spreads = Spread::of_columns(matrix.view());
         Ok((features, matrix))
@@ -93,8 +128,52 @@ impl Features {
         self.categories.binary_search(&feature).is_ok()
     }
 
+    /// Fits the levels of these table columns, and puts their codes among the numbers.
+    fn encode(&mut self, table: &Table, categories: &[usize]) {
+        let fit = |&column: &usize| {
+            let levels = Levels::of(table, column);
+            let codes = levels.encode(table, column);
+            (levels, codes)
+        };
+        let fitted: Vec<(Levels, Vec<f64>)> = categories.par_iter().map(fit).collect();
+        for (&column, (levels, codes)) in categories.iter().zip(fitted) {
+            self.numbers
+                .column_mut(column)
+                .assign(&ndarray::aview1(&codes));
+            self.categories.extend(self.columns.binary_search(&column));
+            self.levels.push(levels);
+        }
+        self.preparation.categories.clone_from(&self.categories);
+    }
+
+    fn find_codes(&mut self, table: &Table, settings: &Settings) {
+        if !settings.finds_clusters() || table.na.are_literal {
+            return;
+        }
+        for (feature, &column) in self.columns.iter().enumerate() {
+            if !self.is_category(feature) {
+                self.codes.extend(codes::find(table, column));
+            }
+        }
+    }
+
+    fn gather_distances(&mut self, table: &Table, layout: &Layout) -> Result<ArcArray2<f64>> {
+        let matrix = layout.gather(table, &self.rows)?;
+        // A column of distances describes no cluster, so each gets the spread of them all.
+        let cells = matrix.view().into_shape_with_order((matrix.len(), 1));
+        let whole = cells.map(Spread::of_columns).unwrap_or_default();
+        self.spreads = whole.repeat(self.columns.len());
+        Ok(matrix.into_shared())
+    }
+
     fn census(&self, table: &Table) -> Census {
-        Census::take(table, &self.columns, &self.codes, &self.fates)
+        Census::take(
+            table,
+            self.numbers.view(),
+            &self.columns,
+            &self.codes,
+            &self.fates,
+        )
     }
 
     /// Decides what is done about gaps, and leaves out the rows that will not be filled.
@@ -181,12 +260,13 @@ impl Features {
             return;
         }
         if self.missing == Missing::Nearest {
-            let donors = Donors::draw(matrix.view(), self.rows_filled, seed);
+            let donors = Donors::draw(matrix.view(), &self.categories, self.rows_filled, seed);
             self.preparation.take(Step::Borrow(donors), matrix);
         }
         // This also closes the gaps in a feature so rare that no donor has it.
         if matrix.iter().any(|value| value.is_nan()) {
-            self.preparation.take(Step::medians(matrix), matrix);
+            self.preparation
+                .take(Step::medians(matrix, &self.categories), matrix);
         }
         self.filled = Some(matrix.clone());
     }
@@ -212,10 +292,10 @@ impl Features {
         );
     }
 
-    fn gather(&self, table: &Table) -> ArcArray2<f64> {
+    fn gather(&self) -> ArcArray2<f64> {
         let dims = self.columns.len();
-        if (self.rows.len(), dims) == table.numbers.dim() {
-            return table.numbers.clone();
+        if (self.rows.len(), dims) == self.numbers.dim() {
+            return self.numbers.clone();
         }
         let mut matrix = Array2::zeros((self.rows.len(), dims));
         let points = matrix
@@ -223,11 +303,23 @@ impl Features {
             .unwrap_or_default()
             .par_chunks_mut(dims);
         points.enumerate().for_each(|(point, slots)| {
-            for (slot, value) in slots.iter_mut().zip(self.as_read(table, point)) {
+            for (slot, value) in slots.iter_mut().zip(self.as_read(point)) {
                 *slot = value;
             }
         });
         matrix.into_shared()
+    }
+
+    /// Puts a place's latitude first, and refuses values that the metric cannot measure.
+    pub fn admit(&mut self, table: &Table, matrix: &mut ArcArray2<f64>) -> Result<()> {
+        if self.place.is_some_and(|place| !place.is_sorted()) {
+            self.preparation.take(Step::Reverse, matrix);
+        }
+        check_domain(self.metric, matrix.view(), |point, at| {
+            let column = self.place.map_or(self.columns[at], |place| place[at]);
+            let name = quoted(&table.columns[column].name);
+            format!("row {}, column {name}", self.rows[point] + 1)
+        })
     }
 
     /// Takes the metric's own steps, and leaves out the rows that it cannot measure.
@@ -236,8 +328,14 @@ impl Features {
         if zero.is_empty() {
             return Ok(());
         }
+        let rows = zero.len();
+        let (fate, loss) = match metric {
+            Metric::Correlation => (LeftOut::Flat, Loss::Flat { rows }),
+            Metric::Braycurtis => (LeftOut::Zero, Loss::Empty { rows }),
+            _ => (LeftOut::Zero, Loss::Zero { rows }),
+        };
         for &point in &zero {
-            self.fates[self.rows[point] as usize] = Some(LeftOut::Zero);
+            self.fates[self.rows[point] as usize] = Some(fate);
         }
         let kept: Vec<usize> = (0..matrix.nrows())
             .filter(|point| zero.binary_search(point).is_err())
@@ -248,7 +346,7 @@ impl Features {
                 .as_standard_layout()
                 .to_shared();
         }
-        self.losses.push(Loss::Zero { rows: zero.len() });
+        self.losses.push(loss);
         self.list_points()
     }
 
@@ -261,19 +359,25 @@ impl Features {
 
     /// A point's features as the table has them.
     #[inline]
-    fn as_read(&self, table: &Table, point: usize) -> impl Iterator<Item = f64> {
-        let row = table.numbers.row(self.rows[point] as usize);
+    fn as_read(&self, point: usize) -> impl Iterator<Item = f64> {
+        let row = self.numbers.row(self.rows[point] as usize);
         let row = row.to_slice().unwrap_or_default();
         self.columns.iter().map(move |&column| row[column])
     }
 
-    /// Each cluster's mean in the file's own units.
-    pub fn centers(&self, table: &Table, partition: &Partition) -> Vec<Vec<f64>> {
+    /// Each cluster's mean in the file's own units: NaN for a category, and empty under a given matrix.
+    pub fn centers(&self, _table: &Table, partition: &Partition) -> Vec<Vec<f64>> {
+        if self.metric == Metric::Precomputed {
+            return vec![Vec::new(); partition.k()];
+        }
         let dims = self.columns.len();
-        let means = match &self.filled {
+        let mut means = match &self.filled {
             Some(filled) => partition.means(dims, |point| filled.row(point).into_iter().copied()),
-            None => partition.means(dims, |point| self.as_read(table, point)),
+            None => partition.means(dims, |point| self.as_read(point)),
         };
+        for &feature in &self.categories {
+            means.column_mut(feature).fill(f64::NAN);
+        }
         means.rows().into_iter().map(|mean| mean.to_vec()).collect()
     }
 

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use ndarray::ArrayView2;
+
 use super::codes::Code;
 use super::losses::{Gaps, LeftOut};
 use crate::settings::{Missing, Settings};
@@ -22,8 +24,10 @@ pub struct Census {
 }
 
 impl Census {
+    /// `numbers` are the table's, with codes in the columns of categories.
     pub fn take(
         table: &Table,
+        numbers: ArrayView2<'_, f64>,
         columns: &[usize],
         codes: &[Code],
         fates: &[Option<LeftOut>],
@@ -42,7 +46,7 @@ impl Census {
             rows: 0,
         };
         let mut counts = vec![0; gappy.len()];
-        for (row, values) in table.numbers.rows().into_iter().enumerate() {
+        for (row, values) in numbers.rows().into_iter().enumerate() {
             if fates[row].is_some() {
                 continue;
             }

@@ -19,14 +19,25 @@ pub struct Labelling {
     pub partition: Partition,
     /// Each cluster's label.
     pub names: Vec<String>,
-    /// How many rows were left out for the label -1.
+    /// How many rows were left out as noise.
     pub noise: usize,
 }
 
 impl Labelling {
     /// The points grouped by a column's values, however few those are.
     pub fn group(table: &Table, features: &Features, column: usize, noise: Noise) -> Self {
-        let cells = Cells::read(table, &features.rows, column);
+        let noise = (noise == Noise::Drop).then_some(features.noise_label.as_str());
+        Self::of_rows(table, &features.rows, column, noise)
+    }
+
+    /// All the table's rows, grouped by a column's values.
+    pub(super) fn of_column(table: &Table, column: usize) -> Self {
+        let rows: Vec<u32> = (0..table.rows() as u32).collect();
+        Self::of_rows(table, &rows, column, None)
+    }
+
+    fn of_rows(table: &Table, rows: &[u32], column: usize, noise: Option<&str>) -> Self {
+        let cells = Cells::read(table, rows, column);
         let mut labels = vec![""; cells.codes.len()];
         for (label, &code) in &cells.codes {
             labels[code] = label;
@@ -39,13 +50,13 @@ impl Labelling {
         let mut is_kept: Vec<bool> = labels.iter().map(|cell| is_label(cell)).collect();
         let is_noise: Vec<bool> = labels
             .iter()
-            .map(|label| value_of(label) == Some(-1.0))
+            .map(|label| noise.is_some_and(|noise| is_same_label(label, noise)))
             .collect();
 
         // With one other label, -1 is a class of its own, as in -1 and 1.
         let others = (0..labels.len()).filter(|&code| is_kept[code] && !is_noise[code]);
         let mut noisy = 0;
-        if noise == Noise::Drop && others.count() > 1 {
+        if others.count() > 1 {
             noisy = cells.rows.iter().filter(|&&code| is_noise[code]).count();
             for (is_kept, is_noise) in is_kept.iter_mut().zip(is_noise) {
                 *is_kept &= !is_noise;
@@ -126,6 +137,11 @@ impl Cells {
         }
         self.rows.push(code);
     }
+}
+
+/// As typed or by value, since pandas writes -1 as -1.0 in a column with gaps.
+fn is_same_label(label: &str, other: &str) -> bool {
+    label == other || value_of(label).is_some_and(|value| Some(value) == value_of(other))
 }
 
 fn value_of(label: &str) -> Option<f64> {

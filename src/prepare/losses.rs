@@ -13,6 +13,7 @@ pub enum LeftOut {
     Missing,
     Excluded,
     Zero,
+    Flat,
     Unlabelled,
 }
 
@@ -22,6 +23,7 @@ impl LeftOut {
             Self::Missing => "missing values",
             Self::Excluded => "excluded",
             Self::Zero => "all zero",
+            Self::Flat => "all one value",
             Self::Unlabelled => "blank or noise label",
         }
     }
@@ -63,6 +65,14 @@ pub enum Loss {
     Zero {
         rows: usize,
     },
+    /// Under correlation, rows with one value throughout.
+    Flat {
+        rows: usize,
+    },
+    /// Under Bray-Curtis, rows that are all zero.
+    Empty {
+        rows: usize,
+    },
 }
 
 impl Loss {
@@ -95,7 +105,12 @@ impl Loss {
                 )
             }
             Self::Excluded { rows } => format!("{} excluded", count(*rows, "row")),
-            Self::Zero { rows } => format!("{} left out for being all zero", count(*rows, "row")),
+            Self::Flat { rows } => {
+                format!("{} left out for being all one value", count(*rows, "row"))
+            }
+            Self::Zero { rows } | Self::Empty { rows } => {
+                format!("{} left out for being all zero", count(*rows, "row"))
+            }
         }
     }
 }
@@ -124,6 +139,8 @@ impl fmt::Display for Loss {
                 list(gaps, MOST_NAMED)
             ),
             Self::Excluded { .. } | Self::Sparse { .. } => Ok(()),
+            Self::Flat { .. } => out.write_str(", which has no correlation"),
+            Self::Empty { .. } => out.write_str(", which has no composition"),
             Self::Zero { .. } => out.write_str(", which has no angle"),
         }
     }

@@ -133,6 +133,14 @@ impl Words {
         noun.is_some_and(|noun| CLASSES.contains(&noun.as_str())) && !self.has_any(&COUNTS)
     }
 
+    pub fn names_a_latitude(&self) -> bool {
+        self.has_any(&["lat", "latitude"])
+    }
+
+    pub fn names_a_longitude(&self) -> bool {
+        self.has_any(&["lon", "long", "lng", "longitude"])
+    }
+
     pub fn names_a_year(&self) -> bool {
         self.has_any(&YEARS)
     }

@@ -4,10 +4,13 @@
 use ndarray::{ArcArray2, ArrayView1};
 use rayon::prelude::*;
 
+use super::components::Components;
 use super::directions;
 use super::donors::Donors;
 use super::spread::Spread;
 use super::tails::Tail;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::settings::{Metric, Scale};
 
 /// Fewer values than this are not worth a thread.
@@ -25,8 +28,16 @@ pub enum Step {
     Log(Vec<Option<f64>>),
     /// Puts its feature's value in each gap.
     Fill(Vec<f64>),
-    /// ln(1 + |x|), with the sign of x.
-    SignedLog,
+    /// ln(1 + |x|), with the sign of x, for all features but these.
+    SignedLog {
+        except: Vec<usize>,
+    },
+    /// Replaces the features with their principal components.
+    Project(Components),
+    /// Puts latitude before longitude.
+    Reverse,
+    /// Takes the row's own mean from it.
+    CenterRow,
     Rescale(Vec<Rescaling>),
     /// Leaves a row that is all zero as it is.
     UnitLength,
@@ -40,13 +51,16 @@ pub struct Rescaling {
 }
 
 impl Step {
-    pub fn medians(matrix: &ArcArray2<f64>) -> Self {
-        let columns = (0..matrix.ncols()).into_par_iter();
-        Self::Fill(
-            columns
-                .map(|column| median(matrix.column(column)))
-                .collect(),
-        )
+    /// A category has no median, and gets its commonest level.
+    pub fn medians(matrix: &ArcArray2<f64>, categories: &[usize]) -> Self {
+        let middle = |at: usize| {
+            if categories.contains(&at) {
+                commonest(matrix.column(at))
+            } else {
+                median(matrix.column(at))
+            }
+        };
+        Self::Fill((0..matrix.ncols()).into_par_iter().map(middle).collect())
     }
 
     fn rescale(spreads: &[Spread], rescaling: impl Fn(&Spread) -> Rescaling) -> Self {
@@ -68,6 +82,10 @@ impl Step {
     }
 
     pub fn apply(&self, matrix: &mut ArcArray2<f64>) {
+        if let Self::Project(components) = self {
+            *matrix = components.project(matrix.view());
+            return;
+        }
         let dims = matrix.ncols();
         let values = matrix.as_slice_mut().unwrap_or_default();
         let rows = values
@@ -100,11 +118,17 @@ impl Step {
                     }
                 }
             }
-            Self::SignedLog => {
-                for value in row {
-                    *value = value.abs().ln_1p().copysign(*value);
+            Self::SignedLog { except } => {
+                for (at, value) in row.iter_mut().enumerate() {
+                    if !except.contains(&at) {
+                        *value = value.abs().ln_1p().copysign(*value);
+                    }
                 }
             }
+            // It changes the number of columns, so `apply` takes it for the whole matrix.
+            Self::Project(_) => {}
+            Self::Reverse => row.reverse(),
+            Self::CenterRow => center(row),
             Self::Rescale(rescalings) => {
                 for (value, &Rescaling { origin, width }) in row.iter_mut().zip(rescalings) {
                     *value = if width > 0.0 {
@@ -123,6 +147,8 @@ impl Step {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Preparation {
     pub steps: Vec<Step>,
+    /// The features that hold codes, which no scaling touches.
+    pub(super) categories: Vec<usize>,
 }
 
 impl Preparation {
@@ -145,26 +171,91 @@ impl Preparation {
     pub fn scale(&mut self, scale: Scale, spreads: &[Spread], matrix: &mut ArcArray2<f64>) {
         match scale {
             Scale::Auto | Scale::None => {}
-            Scale::Zscore => self.take(Step::zscore(spreads), matrix),
-            Scale::Minmax => self.take(Step::minmax(spreads), matrix),
+            Scale::Zscore => self.rescale(Step::zscore(spreads), matrix),
+            Scale::Minmax => self.rescale(Step::minmax(spreads), matrix),
             Scale::Log => {
-                self.take(Step::SignedLog, matrix);
-                self.take(Step::zscore(&Spread::of_columns(matrix.view())), matrix);
+                let except = self.categories.clone();
+                self.take(Step::SignedLog { except }, matrix);
+                self.rescale(Step::zscore(&Spread::of_columns(matrix.view())), matrix);
             }
         }
     }
 
+    fn rescale(&mut self, mut step: Step, matrix: &mut ArcArray2<f64>) {
+        if let Step::Rescale(rescalings) = &mut step {
+            for &feature in &self.categories {
+                rescalings[feature] = Rescaling {
+                    origin: 0.0,
+                    width: 1.0,
+                };
+            }
+        }
+        self.take(step, matrix);
+    }
+
+    /// Replaces the features with their first `count` principal components.
+    pub fn project(
+        &mut self,
+        count: usize,
+        matrix: &mut ArcArray2<f64>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let features = matrix.ncols();
+        if count > features {
+            return Err(Error::Usage(format!(
+                "--pca: there can be no more components than features, of which there are {features}"
+            )));
+        }
+        let components = Components::fit(matrix.view(), count, progress)?;
+        self.take(Step::Project(components), matrix);
+        Ok(())
+    }
+
+    /// The principal components that stand in for the features, if any do.
+    pub fn components(&self) -> Option<&Components> {
+        self.steps.iter().find_map(|step| match step {
+            Step::Project(components) => Some(components),
+            _ => None,
+        })
+    }
+
     /// Brings the rows to the form that the metric's geometry expects, and lists those that it cannot measure.
     pub fn suit(&mut self, metric: Metric, matrix: &mut ArcArray2<f64>) -> Vec<usize> {
-        if !metric.compares_directions() {
+        if metric.compares_directions() {
+            let tolerance = directions::tolerance(matrix.view());
+            if metric == Metric::Correlation {
+                self.take(Step::CenterRow, matrix);
+            }
+            self.take(Step::UnitLength, matrix);
+            directions::merge_rounded(matrix, tolerance);
+        } else if metric != Metric::Braycurtis {
             return Vec::new();
         }
-        let tolerance = directions::tolerance(matrix.view());
-        self.take(Step::UnitLength, matrix);
-        directions::merge_rounded(matrix, tolerance);
         let is_zero = |&row: &usize| matrix.row(row).iter().all(|&value| value == 0.0);
         (0..matrix.nrows()).filter(is_zero).collect()
     }
+}
+
+fn center(row: &mut [f64]) {
+    // By way of the first value, so that a flat row comes to exactly zero.
+    let first = row[0];
+    let mean = row.iter().map(|value| value - first).sum::<f64>() / row.len() as f64;
+    for value in row {
+        *value = (*value - first) - mean;
+    }
+}
+
+/// Of the codes that are present, and the first of those that tie.
+fn commonest(codes: ArrayView1<'_, f64>) -> f64 {
+    let levels = codes.fold(0.0, |most, code| code.max(most)) as usize + 1;
+    let mut counts = vec![0_usize; levels];
+    for &code in codes.iter().filter(|code| !code.is_nan()) {
+        counts[code as usize] += 1;
+    }
+    (0..levels)
+        .rev()
+        .max_by_key(|&code| counts[code])
+        .unwrap_or(0) as f64
 }
 
 fn to_unit_length(row: &mut [f64]) {

@@ -30,6 +30,8 @@ mod parse;
 mod spellings;
 mod split;
 mod totals;
+mod transpose;
+mod triangle;
 mod typed;
 
 mod vectors;

@@ -47,6 +47,15 @@ pub enum Note {
         row: usize,
         width: usize,
     },
+    /// `names` is the column whose cells became the headings, and `dropped` the other columns of words.
+    Transposed {
+        names: Option<String>,
+        dropped: Vec<String>,
+    },
+    /// A triangle without its diagonal has no line for one of its rows.
+    RowAdded {
+        row: usize,
+    },
     Attach(AttachNote),
     /// The text was decoded from this encoding, which was guessed.
     CodePage(&'static str),
@@ -68,6 +77,8 @@ impl Note {
             | Self::OddLines { .. }
             | Self::TotalsLeftOut { .. }
             | Self::OtherSheets(_)
+            | Self::Transposed { .. }
+            | Self::RowAdded { .. }
             | Self::CodePage(_) => false,
         }
     }
@@ -179,6 +190,21 @@ impl Display for Note {
                 out,
                 "the largest array was read; --sheet picks another of {}",
                 quoted_list(names, OTHER_SHEETS_NAMED)
+            ),
+            Self::Transposed { names, dropped } => {
+                write!(out, "transposed, so that each column is a row")?;
+                if let Some(names) = names {
+                    write!(out, ", and {} names the features", quoted(names))?;
+                }
+                if !dropped.is_empty() {
+                    let dropped = quoted_list(dropped, DOUBTFUL_COLUMNS_NAMED);
+                    write!(out, "; left out for holding no numbers: {dropped}")?;
+                }
+                Ok(())
+            }
+            Self::RowAdded { row } => write!(
+                out,
+                "row {row} was added, since a triangle without its diagonal has no line for it"
             ),
             Self::Attach(note) => note.fmt(out),
             Self::CodePage(name) => write!(out, "the text is not UTF-8, and was decoded as {name}"),

@@ -4,7 +4,7 @@ use super::attach::attach;
 use super::contents::Table;
 use super::fault::Fault;
 use super::finish::finish;
-use super::parse::parse;
+use super::parse::{arrange, parse};
 use super::{bytes, parquet};
 use crate::error::Result;
 use crate::progress::Progress;
@@ -33,7 +33,7 @@ fn read(input: &Input, progress: &Progress) -> std::result::Result<Table, Fault>
                 return Err(Fault::SheetWithoutWorkbook);
             }
             let table = finish(parquet::read_folder(path, progress)?, progress)?;
-            Ok(table.with_missing(&input.options.na))
+            arrange(table, &input.options)
         }
         source => parse(bytes::load(source, progress)?, &input.options, progress),
     }

@@ -9,7 +9,7 @@ use super::fault::{ArchiveFault, Fault, Result};
 use super::finish::finish;
 use super::format::FileFormat;
 use super::note::Note;
-use super::{arff, bytes, delimited, foreign, json, npy, parquet, workbook};
+use super::{arff, bytes, delimited, foreign, json, npy, parquet, transpose, triangle, workbook};
 use crate::progress::Progress;
 use crate::settings::ReadOptions;
 
@@ -27,7 +27,17 @@ pub fn parse(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Resu
     } else {
         read_any(bytes, options, progress)?
     };
-    Ok(finish(draft, progress)?.with_missing(&options.na))
+    arrange(finish(draft, progress)?, options)
+}
+
+/// The table with the things to cluster as its rows, and the user's spellings of missing applied.
+pub fn arrange(table: Table, options: &ReadOptions) -> Result<Table> {
+    let table = if options.transpose {
+        transpose::transpose(table)?
+    } else {
+        triangle::complete(table)
+    };
+    Ok(table.with_missing(&options.na))
 }
 
 fn read_any(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Result<Draft> {

@@ -13,9 +13,6 @@ const FLAGS_PER_MEASUREMENT: usize = 2;
 
 /// Makes categories of the flags that are switched off and, where scaling is automatic, of the rest.
 pub fn set_aside(table: &Table, settings: &Settings, roles: &mut [Assignment]) {
-    if table.numbers.ncols() > MOST_COLUMNS || table.rows() < FEWEST_ROWS {
-        return;
-    }
     let mut in_use = Vec::new();
     let mut measurements = 0;
     for (at, assignment) in roles.iter_mut().enumerate() {
@@ -28,17 +25,24 @@ pub fn set_aside(table: &Table, settings: &Settings, roles: &mut [Assignment]) {
             _ => {}
         }
     }
-    let may_scale = settings.scale == Scale::Auto
-        && settings.finds_clusters()
-        && !settings.metric.is_some_and(Metric::compares_directions);
-    if may_scale && in_use.len() < FLAGS_PER_MEASUREMENT * measurements {
+    if are_categories(settings) && in_use.len() < FLAGS_PER_MEASUREMENT * measurements {
         for at in in_use {
             roles[at] = Role::Category.because(Reason::Flag);
         }
     }
 }
 
-fn is_flag(table: &Table, at: usize) -> bool {
+/// Whether scaling is chosen automatically.
+pub fn are_categories(settings: &Settings) -> bool {
+    settings.scale == Scale::Auto
+        && settings.finds_clusters()
+        && !settings.metric.is_some_and(Metric::has_own_scale)
+}
+
+pub fn is_flag(table: &Table, at: usize) -> bool {
+    if table.numbers.ncols() > MOST_COLUMNS || table.rows() < FEWEST_ROWS {
+        return false;
+    }
     let tally = table.columns[at].tally;
     if at >= table.numbers.ncols() || !tally.whole || tally.min >= tally.max {
         return false;

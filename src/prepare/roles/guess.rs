@@ -52,8 +52,10 @@ fn guess_numbers(table: &Table, at: usize, name: &Words, metric: Metric) -> Assi
     if column.declared == Some(Declared::Category) {
         return Role::Category.because(Reason::DeclaredCategory);
     }
-    // Under cosine a constant still changes the angles.
-    if column.tally.min == column.tally.max && metric != Metric::Cosine {
+    // A constant still changes angles, shares of a total, and lengths on the globe.
+    let constants_count =
+        metric.compares_directions() || matches!(metric, Metric::Braycurtis | Metric::Haversine);
+    if column.tally.min == column.tally.max && !constants_count {
         return Role::Constant.because(Reason::OneValue);
     }
     if column.tally.whole

@@ -3,7 +3,9 @@
 mod dates;
 mod flags;
 mod guess;
+mod metric;
 mod overrule;
+mod places;
 mod reason;
 
 use crate::error::{Result, refuse};
@@ -11,6 +13,7 @@ use crate::settings::Settings;
 use crate::table::Table;
 use crate::words::{list, quoted};
 pub use guess::counts_rows;
+pub use metric::{Cast, MetricReason};
 pub use reason::Reason;
 
 /// How many columns an error names before it only counts the rest.
@@ -55,13 +58,19 @@ pub struct Assignment {
 
 /// The guesses, overruled by the settings. At least one column is a feature.
 pub fn assign_roles(table: &Table, settings: &Settings) -> Result<Vec<Assignment>> {
-    let guesses = (0..table.columns.len())
+    Ok(cast(table, settings)?.roles)
+}
+
+/// The same, with the metric that they are for.
+pub fn cast(table: &Table, settings: &Settings) -> Result<Cast> {
+    let guesses: Vec<Assignment> = (0..table.columns.len())
         .map(|at| guess::guess(table, at, settings.metric.unwrap_or_default()))
         .collect();
-    let mut roles = overrule::apply_settings(table, settings, guesses)?;
+    let mut roles = overrule::apply_settings(table, settings, guesses.clone())?;
     flags::set_aside(table, settings, &mut roles);
-    if !has_feature(&roles) {
-        let reasons = std::iter::zip(&table.columns, &roles).map(|(column, assignment)| {
+    let cast = Cast::new(table, settings, &guesses, roles)?;
+    if !has_feature(&cast.roles) {
+        let reasons = std::iter::zip(&table.columns, &cast.roles).map(|(column, assignment)| {
             format!("{} ({})", quoted(&column.name), assignment.reason)
         });
         refuse!(
@@ -71,7 +80,7 @@ pub fn assign_roles(table: &Table, settings: &Settings) -> Result<Vec<Assignment
             list(reasons, MOST_NAMED)
         );
     }
-    Ok(roles)
+    Ok(cast)
 }
 
 fn has_feature(roles: &[Assignment]) -> bool {

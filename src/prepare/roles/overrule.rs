@@ -4,7 +4,7 @@ use super::reason::{Reason, Strays};
 use super::{Assignment, Role, has_feature};
 use crate::error::{Error, Result};
 use crate::prepare::names;
-use crate::settings::Settings;
+use crate::settings::{Metric, Settings};
 use crate::table::Table;
 use crate::words::quoted;
 
@@ -36,7 +36,7 @@ pub fn apply_settings(
     if chosen.is_empty() {
         draft.switch_off_attached();
     } else {
-        draft.use_only(&chosen)?;
+        draft.use_only(&chosen, settings.metric)?;
     }
     for at in table.find_columns("--ignore", &settings.ignore)? {
         draft.barred[at] = true;
@@ -91,7 +91,7 @@ impl DraftRoles<'_> {
         }
     }
 
-    fn use_only(&mut self, chosen: &[usize]) -> Result<()> {
+    fn use_only(&mut self, chosen: &[usize], metric: Option<Metric>) -> Result<()> {
         for at in 0..self.roles.len() {
             self.switch_off(at, Reason::NotChosen);
         }
@@ -103,8 +103,16 @@ impl DraftRoles<'_> {
                     "is attached, and attached columns are never features",
                 ));
             }
-            if column.tally.numbers == 0 {
-                return Err(unusable(&column.name, "has no numeric cells"));
+            let takes_levels = match metric {
+                None => self.roles[at].role == Role::Category,
+                Some(metric) => metric == Metric::Gower && column.tally.words > 0,
+            };
+            if column.tally.numbers == 0 && !takes_levels {
+                let fault = match column.tally.words {
+                    0 => "has no numeric cells",
+                    _ => "has no numeric cells; --metric gower takes it as a category",
+                };
+                return Err(unusable(&column.name, fault));
             }
             self.roles[at] = Role::Feature.because(Reason::Chosen(Strays::of(self.table, at)));
         }

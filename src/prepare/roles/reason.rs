@@ -38,6 +38,10 @@ pub enum Reason {
     Attached,
     Chosen(Option<Strays>),
     NotChosen,
+    Levels,
+    Degrees,
+    Distances,
+    NotInMetric,
     SwitchedOff,
     /// A feature for want of any other, against the reason that had kept it out.
     LastResort(Box<Reason>),
@@ -116,6 +120,10 @@ impl fmt::Display for Reason {
             Self::Chosen(None) => write!(out, "chosen"),
             Self::Chosen(Some(strays)) => write!(out, "chosen; {strays}"),
             Self::NotChosen => write!(out, "not among the chosen columns"),
+            Self::Levels => write!(out, "a category, in which two rows match or differ"),
+            Self::Degrees => write!(out, "degrees on the globe"),
+            Self::Distances => write!(out, "the distances to one row"),
+            Self::NotInMetric => write!(out, "the metric has no place for it"),
             Self::SwitchedOff => write!(out, "switched off"),
             Self::LastResort(against) => write!(out, "there is no other, though {against}"),
         }

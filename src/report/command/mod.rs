@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::analysis::{NamedPartition, Study};
-use crate::prepare::{Role, assign_roles};
+use crate::prepare::{Role, assign_roles, cast};
 use crate::settings::{Input, Method, Metric, ReadOptions, Settings, Source, name_of};
 use shell::CommandLine;
 
@@ -58,7 +58,11 @@ fn add_read_options(line: &mut CommandLine, options: &ReadOptions) {
         skip,
         sheet,
         na,
+        transpose,
     } = options;
+    if *transpose {
+        line.argument("--transpose");
+    }
     if !na.is_empty() {
         line.option("na", na.join(","));
     }
@@ -81,10 +85,11 @@ fn add_read_options(line: &mut CommandLine, options: &ReadOptions) {
 
 fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartition) {
     let Settings {
-        // The one clustering stands in for these three.
+        // The one clustering stands in for these four.
         ks: _,
         methods: _,
         labels: _,
+        kmeans_is_auto: _,
         // This changes no clustering.
         evidence: _,
         // For these four the command gives what came of them, which the other options could otherwise change.
@@ -104,7 +109,7 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
 
     // What the guesses at the columns' roles depend on.
     let mut plain = Settings {
-        metric: *metric,
+        metric: Some(study.metric),
         scale: study.scaling.applied,
         ..Settings::default()
     };
@@ -128,13 +133,22 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     if let Some(label) = noise_label {
         line.option("noise-label", label);
     }
-    if add_codes(line, study) {
+    let has_codes = add_codes(line, study);
+    if let Some(place) = study.features.place {
+        add_columns(line, "columns", study, &place);
+    } else if has_codes {
         // Read without its codes, a column could be guessed otherwise.
         add_columns(line, "columns", study, &study.features.columns);
+        plain.columns = names_of(study, &study.features.columns);
     } else {
-        add_features(line, study, &plain);
+        add_features(line, study, &mut plain);
     }
-    if metric.is_some() || study.metric != Metric::default() {
+    plain.metric = None;
+    plain.ks.extend(clustering.method().map(|_| clustering.k()));
+    let is_implied = metric.is_none()
+        && study.metric == Metric::default()
+        && cast(&study.table, &plain).is_ok_and(|cast| cast.metric == study.metric);
+    if !is_implied {
         line.option("metric", name_of(&study.metric));
     }
     if let Some(components) = pca {
@@ -153,19 +167,25 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     }
 }
 
-/// Takes the shorter way from what `plain` settings would guess to the study's features.
-fn add_features(line: &mut CommandLine, study: &Study, plain: &Settings) {
+/// Takes the shorter way from what `plain` settings would guess to the study's features, and adds it to them.
+fn add_features(line: &mut CommandLine, study: &Study, plain: &mut Settings) {
     let used = &study.features.columns;
     let roles = assign_roles(&study.table, plain).unwrap_or_default();
     let guessed = (0..roles.len()).filter(|&column| roles[column].role == Role::Feature);
     let (kept, ignored): (Vec<usize>, Vec<usize>) =
         guessed.partition(|column| used.binary_search(column).is_ok());
-    let (option, columns) = if kept == *used && ignored.len() <= used.len() {
-        ("ignore", &ignored)
+    if kept == *used && ignored.len() <= used.len() {
+        add_columns(line, "ignore", study, &ignored);
+        plain.ignore = names_of(study, &ignored);
     } else {
-        ("columns", used)
-    };
-    add_columns(line, option, study, columns);
+        add_columns(line, "columns", study, used);
+        plain.columns = names_of(study, used);
+    }
+}
+
+fn names_of(study: &Study, columns: &[usize]) -> Vec<String> {
+    let name = |&column: &usize| study.table.columns[column].name.clone();
+    columns.iter().map(name).collect()
 }
 
 /// Names the codes that were taken as missing, and tells whether it did. `--na` holds for every

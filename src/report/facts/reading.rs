@@ -1,9 +1,9 @@
 //! How the file was read and prepared.
 
 use crate::analysis::{self, Doubt, ScaleReason, Study};
-use crate::prepare::{Loss, Reason, Role};
-use crate::settings::{Scale, name_of};
-use crate::words::{clip, count, list, measure, quoted, thousands};
+use crate::prepare::{Loss, MetricReason, Reason, Role};
+use crate::settings::{Metric, Scale, name_of};
+use crate::words::{clip, count, list, measure, percent, quoted, thousands};
 
 /// A larger ratio reads better with an exponent.
 const LARGEST_PLAIN_RATIO: f64 = 1e7;
@@ -19,7 +19,13 @@ pub fn overview(study: &Study) -> String {
     } else {
         format!("{} of {}", thousands(used), count(all, "row"))
     };
-    let features = count(study.features.columns.len(), "feature");
+    if study.metric == Metric::Precomputed {
+        return format!("{rows} · given distances");
+    }
+    let mut features = count(study.features.columns.len(), "feature");
+    if let Some(components) = study.features.preparation.components() {
+        features += &format!(" as {}", count(components.count(), "component"));
+    }
     let logs = match study.logged().len() {
         0 => String::new(),
         logged => format!("{} logged, ", thousands(logged)),
@@ -44,7 +50,7 @@ pub fn scale_reason(study: &Study) -> String {
     match &study.scaling.reason {
         ScaleReason::Chosen => "you chose it".to_owned(),
         ScaleReason::Kept => "it is kept from before your changes".to_owned(),
-        ScaleReason::Directions => "cosine compares directions".to_owned(),
+        ScaleReason::Metric => own_scale(study.metric).to_owned(),
         ScaleReason::GivenLabels => "given labels are scored as other tools score them".to_owned(),
         ScaleReason::OneFeature => "only one feature varies".to_owned(),
         ScaleReason::Centred => "the features are already centred".to_owned(),
@@ -70,6 +76,54 @@ pub fn scale_reason(study: &Study) -> String {
             )
         }
     }
+}
+
+fn own_scale(metric: Metric) -> &'static str {
+    match metric {
+        Metric::Correlation => "correlation compares the shapes of rows",
+        Metric::Gower => "Gower divides each number by its range",
+        Metric::Braycurtis => "Bray-Curtis compares amounts as they are",
+        Metric::Haversine => "degrees are measured on the globe",
+        Metric::Precomputed => "the distances are given",
+        _ => "cosine compares directions",
+    }
+}
+
+/// Why `auto` came to this metric, unless it is just the usual one.
+fn metric(study: &Study) -> Option<String> {
+    let reason = match study.features.metric_reason {
+        MetricReason::Chosen | MetricReason::Usual => return None,
+        MetricReason::Square => "the table is a square of distances between its rows".to_owned(),
+        MetricReason::Places => "the features are a latitude and a longitude".to_owned(),
+        MetricReason::CategoryChosen { column } => {
+            format!("{} is a category", names(study, &[column]))
+        }
+        MetricReason::NoNumbers => "there are categories and no numbers".to_owned(),
+        MetricReason::MostlyCategories {
+            categories,
+            numbers,
+        } => format!(
+            "{categories} categories outnumber {}",
+            count(numbers, "numeric feature")
+        ),
+        MetricReason::GivenLabels { passed_over } => format!(
+            "given labels are scored as other tools score them; --metric {} may suit this table",
+            name_of(&passed_over)
+        ),
+    };
+    Some(format!(
+        "the metric is {}, because {reason}",
+        name_of(&study.metric)
+    ))
+}
+
+fn components(study: &Study) -> Option<String> {
+    let components = study.features.preparation.components()?;
+    Some(format!(
+        "reduced to {}, with {} of the variance",
+        count(components.count(), "principal component"),
+        percent(components.share)
+    ))
 }
 
 fn scaling(study: &Study) -> String {
@@ -160,7 +214,9 @@ pub fn notes(study: &Study) -> Vec<String> {
     notes.extend(doubt_phrases(study));
     notes.extend(study.features.losses.iter().map(Loss::to_string));
     notes.extend(flags(study));
+    notes.extend(metric(study));
     notes.extend(logs(study));
+    notes.extend(components(study));
     notes
 }
 
@@ -170,8 +226,10 @@ pub fn reading(study: &Study) -> Vec<String> {
     phrases.extend(study.table.notes.iter().map(ToString::to_string));
     phrases.extend(study.features.losses.iter().map(Loss::to_string));
     phrases.extend(flags(study));
+    phrases.extend(metric(study));
     phrases.push(scaling(study));
     phrases.extend(logs(study));
+    phrases.extend(components(study));
     phrases.iter().map(|phrase| sentence(phrase)).collect()
 }
 
@@ -192,8 +250,10 @@ pub fn preparation(study: &Study) -> String {
             phrases.push(loss.brief());
         }
     }
+    phrases.extend(metric(study));
     phrases.push(scaling(study));
     phrases.extend(logs(study));
+    phrases.extend(components(study));
     phrases.extend(plain_notes(study));
     let sentences: Vec<String> = phrases.iter().map(|phrase| sentence(phrase)).collect();
     sentences.join(" ")

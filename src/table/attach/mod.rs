@@ -16,7 +16,7 @@ use crate::table::fault::{AttachFault, Fault, Result};
 use crate::table::names::name_columns;
 use crate::table::note::Note;
 use crate::table::parse::parse;
-use crate::table::{bytes, number};
+use crate::table::{bytes, number, transpose};
 
 /// Columns with a cell for each of the table's rows, and the notes on reading them.
 struct Attachment {
@@ -29,7 +29,10 @@ pub fn attach(table: &mut Table, source: &Source, progress: &Progress) -> Result
     let bytes = bytes::load(source, progress)?;
     let guess = parse(bytes.clone(), &ReadOptions::default(), progress);
     let search = match &guess {
-        Ok(other) => key::search(table, other),
+        Ok(other) => {
+            transpose::name_samples_as(table, other);
+            key::search(table, other)
+        }
         Err(_) => Search::NoKey { differing: None },
     };
     let (attachment, summary) = match search {

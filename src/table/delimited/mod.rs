@@ -14,6 +14,7 @@ mod numbered;
 mod piece;
 mod preview;
 mod shape;
+mod staircase;
 
 use super::draft::Draft;
 use super::fault::{Fault, Result};
@@ -35,6 +36,11 @@ pub fn read(text: String, options: &ReadOptions, progress: &Progress) -> Result<
         return Err(Fault::EmptyFile {
             after_skip: options.skip.is_some(),
         });
+    }
+    if let Some((squared, delimiter)) = staircase::square(&text[start..], options.delimiter) {
+        let (mut draft, layout) = read_as(&squared, 0, delimiter, options, progress)?;
+        draft.typed = Some(Typed::new(squared, layout, delimiter));
+        return Ok(draft);
     }
     let mut delimiter = options
         .delimiter

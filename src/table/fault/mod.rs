@@ -40,6 +40,7 @@ pub enum Fault {
         after_skip: bool,
     },
     NoRows,
+    NothingToTranspose,
 
     TooManyBytes {
         most: usize,

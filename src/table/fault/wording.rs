@@ -37,6 +37,10 @@ impl Display for Fault {
             Self::Misshapen(cause) => write!(out, "{cause}"),
             Self::EmptyFile { after_skip: false } => write!(out, "the file is empty"),
             Self::EmptyFile { after_skip: true } => write!(out, "the file is empty after --skip"),
+            Self::NothingToTranspose => write!(
+                out,
+                "--transpose: there is no column of numbers to make a row of"
+            ),
             Self::NoRows => write!(out, "the table is empty: it has no rows of data"),
 
             Self::TooManyBytes { most } => write!(

@@ -1,0 +1,63 @@
+//! Principal components, fitted once.
+
+use ndarray::{ArcArray2, Array1, Array2, ArrayView2, Axis, s};
+use rayon::prelude::*;
+
+use crate::algebra;
+use crate::error::Result;
+use crate::progress::Progress;
+
+/// Up to this many features, their covariance is decomposed outright, which is exact.
+const FEW_FEATURES: usize = 512;
+/// Past that, enough rounds of iteration to part axes of like strength.
+const MOST_ROUNDS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Components {
+    mean: Array1<f64>,
+    /// One in each row, the strongest first.
+    directions: Array2<f64>,
+    /// The share of the variance that they hold together.
+    pub share: f64,
+}
+
+impl Components {
+    pub fn fit(matrix: ArrayView2<'_, f64>, count: usize, progress: &Progress) -> Result<Self> {
+        let mean = matrix.mean_axis(Axis(0)).unwrap_or_default();
+        let mut centered = &matrix - &mean;
+        // In units of the largest, so that the products stay in range.
+        centered /= centered.fold(f64::MIN_POSITIVE, |most, value| value.abs().max(most));
+        let rows = matrix.nrows() as f64;
+        let axes = if matrix.ncols() <= FEW_FEATURES {
+            algebra::eigen((centered.t().dot(&centered) / rows).view())
+        } else {
+            algebra::principal_axes(centered.view(), count, MOST_ROUNDS, progress)?
+        };
+        let count = count.min(axes.strengths.len());
+        let total = centered.fold(0.0, |sum, value| sum + value * value) / rows;
+        let directions = axes.directions.slice(s![.., ..count]).reversed_axes();
+        Ok(Self {
+            mean,
+            directions: directions.as_standard_layout().into_owned(),
+            share: axes.strengths.slice(s![..count]).sum() / total.max(f64::MIN_POSITIVE),
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.directions.nrows()
+    }
+
+    /// Row by row, so that a row gets the same bits wherever it comes.
+    pub fn project(&self, matrix: ArrayView2<'_, f64>) -> ArcArray2<f64> {
+        let mut scores = Array2::zeros((matrix.nrows(), self.count()));
+        let slots = scores.as_slice_mut().unwrap_or_default();
+        let rows = slots.par_chunks_mut(self.count()).enumerate();
+        rows.for_each(|(row, slots)| {
+            let centered = &matrix.row(row) - &self.mean;
+            for (slot, direction) in slots.iter_mut().zip(self.directions.rows()) {
+                *slot = direction.dot(&centered);
+            }
+        });
+        scores.into_shared()
+    }
+}
