@@ -118,6 +118,10 @@ impl Costs {
         }
     }
 
+    pub fn candidates(&self) -> usize {
+        self.rows.len()
+    }
+
     pub fn clients(&self) -> usize {
         self.blocks.first().map_or(0, Vec::len)
     }

@@ -19,7 +19,8 @@ pub const MOST_ROWS: usize = 16_384;
 /// Past that, this many of the rows nearest the sample's medoids are candidates: a better medoid is seldom far.
 const NEAR_ROWS: usize = 6144;
 /// The candidates that join in each round, shared among the places.
-const SHORTLIST: usize = 96;
+const SHORTLIST: usize = 64;
+const SCOUTS: usize = 64;
 /// A round that gains less than this share of the total is the last.
 const LEAST_GAIN: f64 = 5e-4;
 /// Bounds the finalists' costs at 128 MiB, unless k itself needs more.
@@ -43,6 +44,9 @@ impl Finish<'_> {
         for _ in 0..self.rounds {
             let mut joining = self.shortlist(&starts[0], &tried)?;
             joining.extend(starts.iter().flatten());
+            for &medoid in &starts[0] {
+                joining.extend(self.scouts(medoid, starts[0].len(), &tried));
+            }
             let joining: Vec<usize> = joining.difference(&tried).copied().collect();
             self.meter.extend(&mut finalists, &joining, self.weights)?;
             tried.extend(joining);
@@ -60,6 +64,29 @@ impl Finish<'_> {
             }
         }
         Ok(starts.swap_remove(0))
+    }
+
+    /// Untried rows ever closer to a medoid. In few dimensions the shortlist huddles around the sample's own optimum,
+    /// and these let the medoid move away from it.
+    fn scouts(&self, medoid: usize, k: usize, tried: &BTreeSet<usize>) -> Vec<usize> {
+        let mut distances = vec![0.0; self.screen.candidates()];
+        self.meter.geometry.distances(medoid, 0, &mut distances);
+        for &row in tried {
+            distances[row] = f64::INFINITY;
+        }
+        let mut rows: Vec<usize> = (0..distances.len()).collect();
+        let count = SCOUTS.div_ceil(k);
+        let widest = rows.len() as f64 / (2 * k) as f64;
+        let mut scouts = Vec::new();
+        for step in (1..=count).rev() {
+            let rank = (widest * (step as f64 / count as f64).powi(2)) as usize;
+            rows.select_nth_unstable_by(rank, |&one, &other| {
+                distances[one].total_cmp(&distances[other])
+            });
+            scouts.push(rows[rank]);
+            rows.truncate(rank + 1);
+        }
+        scouts
     }
 
     /// For each place, the untried rows that would do best there on the sample.

@@ -9,6 +9,8 @@ mod nearest;
 mod sample;
 mod starts;
 mod swap;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
