@@ -118,6 +118,15 @@ impl Costs {
         }
     }
 
+    /// The same candidates, with one in every `parts` clients.
+    pub fn part(&self, part: usize, parts: usize) -> Self {
+        let thin = |block: &Vec<Lanes>| block.iter().skip(part).step_by(parts).copied().collect();
+        Self {
+            blocks: self.blocks.iter().map(thin).collect(),
+            rows: self.rows.clone(),
+        }
+    }
+
     pub fn candidates(&self) -> usize {
         self.rows.len()
     }

@@ -20,7 +20,9 @@ pub const MOST_ROWS: usize = 16_384;
 const NEAR_ROWS: usize = 6144;
 /// The candidates that join in each round, shared among the places.
 const SHORTLIST: usize = 64;
-const SCOUTS: usize = 64;
+/// The scouts of each round: for the best medoids so far, and for each other start.
+const SCOUTS: usize = 48;
+const RIVAL_SCOUTS: usize = 9;
 /// A round that gains less than this share of the total is the last.
 const LEAST_GAIN: f64 = 5e-4;
 /// Bounds the finalists' costs at 128 MiB, unless k itself needs more.
@@ -44,8 +46,16 @@ impl Finish<'_> {
         for _ in 0..self.rounds {
             let mut joining = self.shortlist(&starts[0], &tried)?;
             joining.extend(starts.iter().flatten());
-            for &medoid in &starts[0] {
-                joining.extend(self.scouts(medoid, starts[0].len(), &tried));
+            let k = starts[0].len();
+            for (rank, start) in starts.iter().enumerate() {
+                let count = if rank == 0 {
+                    SCOUTS.div_ceil(k)
+                } else {
+                    RIVAL_SCOUTS / k
+                };
+                for &medoid in start {
+                    joining.extend(self.scouts(medoid, k, count, &tried));
+                }
             }
             let joining: Vec<usize> = joining.difference(&tried).copied().collect();
             self.meter.extend(&mut finalists, &joining, self.weights)?;
@@ -68,14 +78,16 @@ impl Finish<'_> {
 
     /// Untried rows ever closer to a medoid. In few dimensions the shortlist huddles around the sample's own optimum,
     /// and these let the medoid move away from it.
-    fn scouts(&self, medoid: usize, k: usize, tried: &BTreeSet<usize>) -> Vec<usize> {
+    fn scouts(&self, medoid: usize, k: usize, count: usize, tried: &BTreeSet<usize>) -> Vec<usize> {
+        if count == 0 {
+            return Vec::new();
+        }
         let mut distances = vec![0.0; self.screen.candidates()];
         self.meter.geometry.distances(medoid, 0, &mut distances);
         for &row in tried {
             distances[row] = f64::INFINITY;
         }
         let mut rows: Vec<usize> = (0..distances.len()).collect();
-        let count = SCOUTS.div_ceil(k);
         let widest = rows.len() as f64 / (2 * k) as f64;
         let mut scouts = Vec::new();
         for step in (1..=count).rev() {

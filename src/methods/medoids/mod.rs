@@ -12,7 +12,7 @@ mod swap;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use rayon::prelude::*;
 
@@ -42,6 +42,8 @@ const MOST_STARTS: usize = 32;
 const QUICK_STARTS: usize = 2;
 /// A sample cannot tell its best few optima apart, so this many are finished.
 const FINISHED_OPTIMA: usize = 4;
+/// A sample can lack the table's best optimum altogether, so those of this many parts of it are finished too.
+const PARTS: usize = 6;
 const MOST_ROUNDS: usize = 6;
 const QUICK_ROUNDS: usize = 1;
 
@@ -53,7 +55,7 @@ impl Clusterer for Medoids {
         let mut searches = BTreeMap::new();
         for &k in task.ks {
             let size = sample_size(task.geometry.len(), k);
-            if let std::collections::btree_map::Entry::Vacant(entry) = searches.entry(size) {
+            if let Entry::Vacant(entry) = searches.entry(size) {
                 entry.insert(Search::new(task, size)?);
             }
         }
@@ -187,9 +189,27 @@ impl<'a> Search<'a> {
         Ok(finish::ranked(optima.collect::<Result<_>>()?))
     }
 
+    /// An optimum of each part of the sample.
+    fn rivals(&self, k: usize) -> Result<Vec<Vec<usize>>> {
+        let mut rivals = Vec::new();
+        for part in 0..PARTS {
+            let attempt = MOST_STARTS + 1 + part;
+            let rng = &mut Stream::Medoids { k, attempt }.generator(self.task.seed);
+            let mut start = Choice::new(&self.square, []);
+            starts::seed(&mut start, k, rng);
+            let costs = self.square.part(part, PARTS);
+            let choice = Choice::new(&costs, start.medoids().iter().copied());
+            rivals.push(choice.descend(self.task.progress)?.rows);
+        }
+        Ok(rivals)
+    }
+
     fn finish(&self, k: usize, optima: Vec<Optimum>) -> Result<Vec<usize>> {
         let best = optima.into_iter().take(FINISHED_OPTIMA);
         let mut starts: Vec<Vec<usize>> = best.map(|optimum| optimum.rows).collect();
+        if self.task.effort == Effort::Thorough && !matches!(self.reach, Reach::Whole) {
+            starts.extend(self.rivals(k)?);
+        }
         let rounds = match self.task.effort {
             Effort::Thorough => MOST_ROUNDS,
             Effort::Quick => QUICK_ROUNDS,

@@ -69,6 +69,10 @@ impl<'a> Choice<'a> {
         self.medoids.len()
     }
 
+    pub fn medoids(&self) -> &[usize] {
+        &self.medoids
+    }
+
     pub fn add(&mut self, candidate: usize) {
         let place = self.k();
         let column = self.costs.column(candidate);

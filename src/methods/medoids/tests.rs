@@ -163,7 +163,7 @@ fn a_few_far_rows_of_a_long_table_get_a_medoid() {
         .mapv_inplace(|value| value + 1e5);
     let geometry = &*measured(&matrix, Metric::Euclidean);
     let grouping = &run(geometry, &[3])[0];
-    assert_eq!(grouping.partition.sizes(), [3, 8690, 8691]);
+    assert_eq!(grouping.partition.sizes(), [3, 8691, 8690]);
     assert_rows_join_their_first_nearest_medoid(geometry, grouping);
 }
 
