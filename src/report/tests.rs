@@ -1,4 +1,5 @@
 mod body;
+mod kinds;
 
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;

@@ -22,13 +22,13 @@ fn study_of(matrix: &Array2<f64>) -> Arc<Study> {
     study_under(Metric::Euclidean, matrix)
 }
 
-/// How far k-means' score is above its baseline.
+/// How far the usual method's score is above its baseline.
 fn excess(study: &Study, k: usize) -> f64 {
     let progress = Progress::default();
-    let found = study.cluster(Method::KMeans, &[k], &progress).unwrap();
+    let found = study.cluster(study.method(), &[k], &progress).unwrap();
     let score = study.scorer(&progress).exact(&[&found[0]]).unwrap()[0].mean;
     score
-        - baseline(study, Method::KMeans, &[k], &progress).unwrap()[0]
+        - baseline(study, study.method(), &[k], &progress).unwrap()[0]
             .unwrap()
             .mean
 }
@@ -215,4 +215,46 @@ fn tiny_and_repeated_tables_get_finite_evidence() {
             );
         }
     }
+}
+
+#[test]
+fn categories_cut_from_one_cloud_score_their_baseline() {
+    // Three columns that share a trend, each cut into levels whose codes come in no order.
+    let cloud = blobs(200, 5, 1, 0.0, 3);
+    let mut text = "a,b,c,x\n".to_owned();
+    for row in cloud.rows() {
+        for dim in 1..4 {
+            let level = (row[0] + row[dim] + 2.0).clamp(0.0, 3.0) as usize;
+            text += ["red,", "blue,", "pink,", "grey,"][(level + dim) % 4];
+        }
+        text += &format!("{}\n", row[0] + row[4]);
+    }
+    let settings = Settings {
+        metric: Some(Metric::Gower),
+        ..Settings::default()
+    };
+    let study = study(&text, settings).unwrap();
+    assert_eq!(study.features.categories.len(), 3);
+    for k in [2, 4] {
+        assert_close(excess(&study, k), 0.0, 0.05);
+    }
+}
+
+#[test]
+fn unclustered_counts_and_places_score_their_baseline() {
+    let cloud = blobs(200, 4, 1, 0.0, 3) + 8.0;
+    assert_close(
+        excess(&study_under(Metric::Braycurtis, &cloud), 3),
+        0.0,
+        0.04,
+    );
+    let mut text = "lat,lon\n".to_owned();
+    for row in cloud.rows() {
+        text += &format!("{},{}\n", row[0], (row[1] + 352.0) % 360.0 - 180.0);
+    }
+    let settings = Settings {
+        metric: Some(Metric::Haversine),
+        ..Settings::default()
+    };
+    assert_close(excess(&study(&text, settings).unwrap(), 3), 0.0, 0.04);
 }

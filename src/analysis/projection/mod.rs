@@ -2,7 +2,7 @@
 
 mod linear;
 
-use ndarray::{Array1, Array2, ArrayView1, Axis};
+use ndarray::{Array1, ArrayView1, Axis};
 
 use super::places;
 use super::study::Study;
@@ -93,7 +93,7 @@ impl Projection {
     /// The plane that best separates these clusters, and so flatters them. The points must span a plane.
     pub fn separating(study: &Study, partition: &Partition, progress: &Progress) -> Result<Self> {
         let cloud = Cloud::new(study.geometry.points());
-        let directions: Array2<f64> = cloud.separating_plane(partition, progress)?;
+        let directions = cloud.separating_plane(partition, progress)?;
         let axes = [1, 2].map(|axis| format!("axis {axis}"));
         let shadow = cloud.cast(&directions, progress)?;
         Ok(Self::of_shadow(&shadow, axes, Plane::Separating))
@@ -140,3 +140,6 @@ fn dimension_name(study: &Study, plane: Plane, dim: usize) -> String {
         _ => format!("axis {}", dim + 1),
     }
 }
+
+#[cfg(test)]
+mod tests;
