@@ -32,9 +32,6 @@ impl Trait {
 /// Each cluster's mean of each feature, in the file's own units. A category has none, and a given matrix no features.
 pub fn centers(study: &Study, partition: &Partition) -> Vec<Vec<Option<f64>>> {
     let features = &study.features;
-    if study.metric == Metric::Precomputed {
-        return vec![Vec::new(); partition.k()];
-    }
     let mut centers = Vec::new();
     for means in features.centers(&study.table, partition) {
         let amount = |feature| (!features.is_category(feature)).then(|| means[feature]);

@@ -147,7 +147,7 @@ fn skipped_labels(study: &Study, labelling: usize) -> String {
 fn coverage(study: &Study, clustering: &Clustering) -> String {
     let partition = clustering.partition();
     let blank = partition.left_out() - clustering.noise;
-    let label = study.settings.noise_label.as_deref().unwrap_or("-1");
+    let label = &study.features.noise_label;
     let labelled = format!("labelled {}", clip(label, 24));
     let mut causes = Vec::new();
     for (rows, cause) in [(clustering.noise, labelled.as_str()), (blank, "blank")] {
