@@ -86,7 +86,10 @@ impl Footer {
             ));
         }
         for &(_, action) in keys::all() {
-            if let Action::Show(view) = action {
+            // The tree is not for a first look, so it comes last and only where there is room.
+            if let Action::Show(view) = action
+                && (view != View::Tree || view == current)
+            {
                 footer.optional.push(Hint {
                     is_current: view == current,
                     ..hint(action, view.name())
@@ -111,12 +114,19 @@ fn most_useful(view: View) -> Vec<Hint> {
             export,
             hint(Action::Focus(1), "pane"),
             hint(Action::Search, "search"),
+            hint(Action::Method, "method"),
             hint(Action::Metric, "metric"),
+            hint(Action::Show(View::Tree), View::Tree.name()),
             scale,
             exclude,
             hint(Action::Zoom, "zoom"),
         ],
         View::Clusters => vec![hint(Action::Open, "rows"), exclude, undo, export],
+        View::Tree => vec![
+            hint(Action::Method, "method"),
+            Hint::of_actions(&UP_AND_DOWN, "branch"),
+            export,
+        ],
         View::Map => vec![
             Hint::of_actions(&UP_AND_DOWN, "row"),
             sort,

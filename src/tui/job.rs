@@ -52,7 +52,7 @@ pub struct AnalysisJob {
     /// What is done already under these settings.
     pub study: Option<Arc<Study>>,
     pub clusterings: Vec<Clustering>,
-    /// Values of k beyond the settings', the most urgent first.
+    /// Methods and k beyond the settings', the most urgent first.
     pub extra: Vec<(Method, usize)>,
 }
 
@@ -134,7 +134,7 @@ impl AnalysisJob {
         study_with(Some(kept))
     }
 
-    fn run(self, progress: &Progress, send: &dyn Fn(News)) -> Result<()> {
+    fn run(mut self, progress: &Progress, send: &dyn Fn(News)) -> Result<()> {
         let study = match &self.study {
             Some(study) => Arc::clone(study),
             None => Arc::new(self.prepare(progress)?),
@@ -143,12 +143,18 @@ impl AnalysisJob {
         let is_resumed = !self.clusterings.is_empty();
         let is_slow = study.cells() > MANY_CELLS;
         let ks = study.settings.first_ks();
+        let swept = study.swept_methods();
+        self.extra
+            .retain(|(method, _)| method.works_under(study.metric));
+        let batches = in_batches(&self.extra);
         let watcher = |outcome| send(News::Improved(outcome));
         let mut sweep =
             Sweep::new(study, EXACT_AT_ONCE, progress).watched(self.clusterings, &watcher);
         if is_resumed {
-            if let Some(&(_, k)) = self.extra.first() {
-                sweep.preview(&[k])?;
+            match batches.first() {
+                Some((method, ks)) if !swept.contains(method) => sweep.add_for(*method, ks)?,
+                Some(_) => sweep.preview(&[self.extra[0].1])?,
+                None => {}
             }
         } else if is_slow {
             // One plot to look at while the others are found.
@@ -160,17 +166,27 @@ impl AnalysisJob {
             }
         }
         sweep.run()?;
-        for run in self.extra.chunk_by(|one, next| one.0 == next.0) {
-            for batch in run.chunks(KS_AT_ONCE) {
-                let ks: Vec<usize> = batch.iter().map(|&(_, k)| k).collect();
-                sweep.add_for(batch[0].0, &ks)?;
-            }
+        for (method, ks) in &batches {
+            sweep.add_for(*method, ks)?;
         }
         // Evidence follows every plot, but comes before the exact pass, which can take minutes and change the answer.
         add_answers_evidence(&mut sweep)?;
         sweep.refine()?;
         add_answers_evidence(&mut sweep)
     }
+}
+
+/// The k that share a pass over the rows, ascending, with their method.
+fn in_batches(wanted: &[(Method, usize)]) -> Vec<(Method, Vec<usize>)> {
+    let mut batches = Vec::new();
+    for run in wanted.chunk_by(|one, next| one.0 == next.0) {
+        for batch in run.chunks(KS_AT_ONCE) {
+            let mut ks: Vec<usize> = batch.iter().map(|&(_, k)| k).collect();
+            ks.sort_unstable();
+            batches.push((batch[0].0, ks));
+        }
+    }
+    batches
 }
 
 fn add_answers_evidence(sweep: &mut Sweep<'_>) -> Result<()> {

@@ -36,6 +36,7 @@ pub enum View {
     Clusters,
     Map,
     Columns,
+    Tree,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,7 @@ pub enum Pane {
     Clusters,
     Map,
     Columns,
+    Tree,
 }
 
 impl View {
@@ -56,6 +58,7 @@ impl View {
             Self::Clusters => "clusters",
             Self::Map => "map",
             Self::Columns => "columns",
+            Self::Tree => "tree",
         }
     }
 
@@ -66,6 +69,7 @@ impl View {
             Self::Clusters => &[Pane::Clusters, Pane::Chart, Pane::Plot],
             Self::Map => &[Pane::Map],
             Self::Columns => &[Pane::Columns],
+            Self::Tree => &[Pane::Tree],
         }
     }
 }
@@ -115,6 +119,14 @@ impl Arrangement {
 /// Whether its bar in the k chart carries a name in place of a k.
 pub fn has_name(choice: Choice) -> bool {
     matches!(choice, Choice::Given(_) | Choice::Found(Method::Groups, _))
+}
+
+/// The method of a bar that is one of a run over k.
+pub fn curve_of(choice: Choice) -> Option<Method> {
+    match choice {
+        Choice::Found(method, _) if !has_name(choice) => Some(method),
+        _ => None,
+    }
 }
 
 /// What the screen has to make room for.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use ratatui::layout::Size;
 
-use crate::analysis::{self, Clustering, NamedPartition, Profile, Projection, Study, evidence};
+use crate::analysis::{
+    self, Clustering, Flows, NamedPartition, Profile, Projection, Study, evidence,
+};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::report::{command, facts};
@@ -77,6 +79,8 @@ pub enum Query {
     /// In place of a projection that shows little.
     Separation(ByAddress<Study>, ByAddress<NamedPartition>),
     Raster(ByAddress<Projection>, Clustering, Size),
+    /// The tree of one method's clusterings, which are in the order of their k.
+    Splits(ByAddress<Study>, Method, Vec<ByAddress<NamedPartition>>),
     Histograms(ByAddress<Table>),
     Search(Search),
     Command {
@@ -105,9 +109,16 @@ pub enum Reply {
     Stability(Vec<f64>),
     Projection(Arc<Projection>),
     Raster(Vec<Patch>),
+    Splits(Splits),
     Histograms(Vec<Histogram>),
     Found(Option<usize>),
     Command(String),
+}
+
+pub struct Splits {
+    pub flows: Flows,
+    /// For a linkage, the height of the split into each k from 2 on.
+    pub heights: Option<Vec<f64>>,
 }
 
 /// The table's rows in some order, and each row's place in it.
@@ -174,6 +185,9 @@ impl Query {
             Self::Raster(projection, clustering, size) => {
                 Reply::Raster(raster(projection, clustering, *size))
             }
+            Self::Splits(study, method, levels) => {
+                Reply::Splits(splits(study, *method, levels, progress)?)
+            }
             Self::Histograms(table) => Reply::Histograms(histograms(table)),
             Self::Search(search) => Reply::Found(search.run(progress)?),
             Self::Command {
@@ -184,6 +198,19 @@ impl Query {
             } => Reply::Command(command::reproduce(input, study, clustering, *ascii)),
         })
     }
+}
+
+fn splits(
+    study: &Study,
+    method: Method,
+    levels: &[ByAddress<NamedPartition>],
+    progress: &Progress,
+) -> Result<Splits> {
+    let partitions: Vec<_> = levels.iter().map(|level| level.partition()).collect();
+    let flows = Flows::new(&partitions);
+    let _ = (study, method, progress);
+    let heights = None;
+    Ok(Splits { flows, heights })
 }
 
 /// By cluster it follows the plot. Rows that were left out come last.

@@ -74,6 +74,7 @@ impl App {
             Action::Open => self.open(),
             Action::Verdict => self.dialog.page = Some((Page::Verdict, 0)),
             Action::Help => self.dialog.page = Some((Page::Help, 0)),
+            Action::Method => self.next_method(),
             Action::Metric => self.next_metric(),
             Action::Scale => self.next_scale(),
             Action::Missing => self.next_missing(),

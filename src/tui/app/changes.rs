@@ -190,7 +190,7 @@ impl App {
         } else if recipe.settings.ks.is_empty() {
             let most = self.computation.max_k().clamp(MIN_K, SWEEP_STEP);
             recipe.settings.ks = (MIN_K..=most).collect();
-            let method = recipe.settings.method().title();
+            let method = self.computation.method().title();
             self.change(recipe, format!("{method} now runs beside the labels."));
         } else {
             recipe.settings.ks.clear();
@@ -233,7 +233,7 @@ impl App {
     fn cluster_to_exclude_from(&mut self) -> Option<usize> {
         let (study, clustering) = self.shown()?;
         match self.arrangement.view {
-            View::Columns => None,
+            View::Columns | View::Tree => None,
             View::Clusters => self.cursor_cluster(),
             View::Rows | View::Map => {
                 let row = self.cursor_row();

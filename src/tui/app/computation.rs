@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::{App, Effect};
 use crate::analysis::{Choice, Outcome, Scaling, Study};
 use crate::error::Error;
-use crate::settings::{MAX_K, Method, Settings};
+use crate::settings::{MAX_K, Method, Metric, Settings};
 use crate::table::Table;
 use crate::tui::event::News;
 use crate::tui::job::{AnalysisJob, Job, Lane};
+use crate::tui::layout::curve_of;
 
 /// One cluster has no silhouette.
 pub(super) const MIN_K: usize = 2;
@@ -33,7 +34,7 @@ pub struct Computation {
     pub(super) is_paused: bool,
     /// Earlier recipes, for undo.
     pub(super) history: Vec<Recipe>,
-    /// The values of k that the user stepped to beyond the sweep, each with its method.
+    /// What the user asked for beyond the sweep: further k, and other methods.
     pub(super) extra: BTreeSet<(Method, usize)>,
     /// Results that carry another number are stale.
     number: u64,
@@ -57,7 +58,31 @@ impl Computation {
         self.study.as_ref().map_or(MAX_K, |study| study.max_k)
     }
 
-    /// What the arrows step through, computed or on its way. Never empty.
+    /// Until there is a study, `auto` is taken to be the default.
+    pub(super) fn metric(&self) -> Metric {
+        let chosen = self.recipe.settings.metric.unwrap_or_default();
+        self.study.as_ref().map_or(chosen, |study| study.metric)
+    }
+
+    /// The sweep's method.
+    pub fn method(&self) -> Method {
+        self.recipe.settings.method_under(self.metric())
+    }
+
+    /// Asks for a method at this k and at the sweep's first. Tells whether any of that is new.
+    pub(super) fn include(&mut self, method: Method, k: usize) -> bool {
+        if !self.recipe.settings.finds_clusters() {
+            return false;
+        }
+        let known = self.choices();
+        let mut ks = self.recipe.settings.first_ks();
+        ks.push(k);
+        ks.retain(|&k| k <= self.max_k() && !known.contains(&Choice::Found(method, k)));
+        self.extra.extend(ks.iter().map(|&k| (method, k)));
+        !ks.is_empty()
+    }
+
+    /// Every clustering, computed or on its way. Never empty.
     pub fn choices(&self) -> Vec<Choice> {
         let settings = &self.recipe.settings;
         let mut choices: BTreeSet<Choice> = (0..settings.labels.len()).map(Choice::Given).collect();
@@ -67,7 +92,11 @@ impl Computation {
         }
         if settings.finds_clusters() {
             let mut coming = self.extra.clone();
-            for method in settings.swept_methods() {
+            let swept = match &self.study {
+                Some(study) => study.swept_methods(),
+                None => settings.swept_methods(),
+            };
+            for method in swept {
                 coming.extend(settings.first_ks().into_iter().map(|k| (method, k)));
             }
             for (method, k) in coming {
@@ -77,7 +106,7 @@ impl Computation {
             }
         }
         if choices.is_empty() {
-            choices.insert(Choice::Found(settings.method(), MIN_K));
+            choices.insert(Choice::Found(self.method(), MIN_K));
         }
         choices.into_iter().collect()
     }
@@ -89,7 +118,10 @@ impl Computation {
         if settings.finds_clusters() {
             extra.extend(&self.extra);
         }
-        extra.sort_by_key(|&(method, k)| Choice::Found(method, k) != urgent);
+        extra.sort_by_key(|&(method, k)| {
+            let is_other_method = Some(method) != curve_of(urgent);
+            (is_other_method, Choice::Found(method, k) != urgent)
+        });
         let done = self.outcome.as_ref().map(|it| it.clusterings.clone());
         AnalysisJob {
             number: self.number,
@@ -147,19 +179,12 @@ impl App {
     /// Drops every result, and starts afresh from another recipe.
     pub(super) fn restart(&mut self, recipe: Recipe) {
         let computation = &mut self.computation;
+        let earlier_sweep = computation.method();
         computation.recipe = recipe;
         computation.study = None;
         computation.outcome = None;
         computation.extra.clear();
-        // A k that the user stepped to beyond the sweep stays on screen.
-        let choice = self.selection.choice;
-        if let Choice::Found(method, k) = choice
-            && method != Method::Groups
-            && self.selection.has_moved
-            && !computation.choices().contains(&choice)
-        {
-            computation.extra.insert((method, k));
-        }
+        self.carry_over(earlier_sweep);
         self.selection.came_from = None;
         self.settle_choice();
         self.resume_analysis();
@@ -177,7 +202,11 @@ impl App {
                     .recipe
                     .features
                     .clone_from(&study.features.columns);
-                computation.study = Some(study);
+                let presumed_sweep = computation.method();
+                let is_new = computation.study.replace(study).is_none();
+                if is_new && self.carry_over(presumed_sweep) {
+                    self.resume_analysis();
+                }
             }
             News::Improved(outcome) => computation.outcome = Some(outcome),
             News::Finished(Ok(()) | Err(Error::Cancelled)) => computation.is_running = false,

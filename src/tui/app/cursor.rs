@@ -1,4 +1,4 @@
-//! The cursors in the rows, the clusters and the columns.
+//! The cursors in the rows, the clusters, the columns and the tree.
 
 use std::ops::Range;
 
@@ -13,6 +13,7 @@ pub struct Cursors {
     pub rows: Cursor,
     pub clusters: Cursor,
     pub columns: Cursor,
+    pub branches: Cursor,
     /// How far the data table is scrolled sideways.
     pub first_column: usize,
 }
@@ -85,6 +86,12 @@ impl App {
                 .fit(table.columns.len(), layout::list_height(list));
             self.cursors.first_column = self.cursors.first_column.min(table.columns.len() - 1);
         }
+        if let Some(splits) = self.replies.splits() {
+            let height = layout::list_height(area_of(Pane::Tree));
+            self.cursors
+                .branches
+                .fit(splits.flows.branches.len(), height);
+        }
         if let Some(k) = self.clustering().map(|clustering| clustering.k()) {
             let (list, _) = layout::split_clusters(area_of(Pane::Clusters), k, zoomed);
             self.cursors.clusters.fit(k, layout::list_height(list));
@@ -95,6 +102,7 @@ impl App {
         match self.arrangement.view {
             View::Rows | View::Map => &mut self.cursors.rows,
             View::Clusters => &mut self.cursors.clusters,
+            View::Tree => &mut self.cursors.branches,
             View::Columns => &mut self.cursors.columns,
         }
     }

@@ -6,6 +6,7 @@ mod computation;
 mod cursor;
 mod dialog;
 mod export;
+mod methods;
 mod replies;
 mod selection;
 mod sorting;
@@ -20,9 +21,9 @@ use super::job::{Job, Lane};
 use super::layout::{Arrangement, Contents, Layout, has_name};
 use super::page::{Page, PageText};
 use super::theme::Theme;
-use crate::analysis::{Choice, Clustering, Outcome, Study};
+use crate::analysis::{Clustering, Outcome, Study};
 use crate::error::Result;
-use crate::settings::{Input, Method, Settings};
+use crate::settings::{Input, Settings};
 use crate::table::Table;
 use computation::{Computation, Recipe};
 use cursor::Cursors;
@@ -140,16 +141,8 @@ impl App {
         &self.computation.recipe.settings
     }
 
-    /// The method of the clustering on screen, or the one that would run beside given labels.
-    pub fn method(&self) -> Method {
-        match self.selection.choice {
-            Choice::Found(method, _) => method,
-            Choice::Given(_) => self.settings().method(),
-        }
-    }
-
     pub fn layout(&self) -> Layout {
-        let choices = self.computation.choices();
+        let choices = self.steps();
         let named = choices.iter().filter(|&&it| has_name(it)).count();
         let contents = Contents {
             named,
@@ -171,7 +164,7 @@ impl App {
     pub fn page_text(&self, page: Page) -> PageText {
         let area = self.layout().body;
         match page {
-            Page::Help => PageText::help(self.method(), area),
+            Page::Help => PageText::help(self.computation.method(), area),
             Page::Verdict => PageText::verdict(self.study().map(Arc::as_ref), self.outcome(), area),
         }
     }

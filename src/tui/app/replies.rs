@@ -6,11 +6,11 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use super::{App, Effect};
-use crate::analysis::{Clustering, Profile, Projection, Study};
+use crate::analysis::{Choice, Clustering, Profile, Projection, Study};
 use crate::score::RowScore;
 use crate::tui::job::{Job, Lane};
-use crate::tui::layout::{Pane, View, inside_border, split_map};
-use crate::tui::query::{ByAddress, Histogram, Patch, Query, Reply, Sort};
+use crate::tui::layout::{Pane, View, curve_of, inside_border, list_height, split_map};
+use crate::tui::query::{ByAddress, Histogram, Patch, Query, Reply, Sort, Splits};
 use crate::words::quoted;
 
 /// The rows scored ahead of the rest change in steps of this many, so that most scrolling needs no new ones.
@@ -92,6 +92,13 @@ impl Replies {
     pub fn patches(&self) -> Option<&[Patch]> {
         self.received().find_map(|reply| match reply {
             Reply::Raster(patches) => Some(patches.as_slice()),
+            _ => None,
+        })
+    }
+
+    pub fn splits(&self) -> Option<&Splits> {
+        self.received().find_map(|reply| match reply {
+            Reply::Splits(splits) => Some(splits),
             _ => None,
         })
     }
@@ -181,6 +188,7 @@ impl App {
         {
             wanted.push(Query::Histograms(ByAddress::of(table)));
         }
+        wanted.extend(self.tree_query());
         let Some((study, clustering)) = self.shown() else {
             return wanted;
         };
@@ -242,12 +250,39 @@ impl App {
         queries
     }
 
+    /// The method's k for as far as their branches fit the pane, and always to the one on screen.
+    fn tree_query(&self) -> Option<Query> {
+        let mut deepest = list_height(self.layout().area_of(Pane::Tree)?);
+        if let Choice::Found(_, k) = self.selection.choice {
+            deepest = deepest.max(k);
+        }
+        let outcome = self.outcome()?;
+        let method = self.method();
+        let mut levels = Vec::new();
+        for clustering in &outcome.clusterings {
+            let fits = levels.is_empty() || clustering.k() <= deepest;
+            if clustering.method() == Some(method) && fits {
+                levels.push(ByAddress::of(&clustering.named));
+            }
+        }
+        let study = ByAddress::of(&outcome.study);
+        (!levels.is_empty()).then_some(Query::Splits(study, method, levels))
+    }
+
+    /// The level of the tree that is the clustering on screen.
+    pub fn tree_level(&self) -> Option<usize> {
+        curve_of(self.selection.choice)?;
+        let flows = &self.replies.splits()?.flows;
+        flows.level_of(self.clustering()?.k())
+    }
+
     /// What the one on screen is compared with: where the user came from, or else the one before it.
     fn earlier_clustering(&self) -> Option<&Clustering> {
         let outcome = self.outcome()?;
         let present = self.selection.choice;
         let left = self.selection.came_from.and_then(|it| outcome.find(it));
-        let before = outcome.clusterings.iter().rfind(|it| it.choice < present);
+        let step_before = self.steps().into_iter().rfind(|&step| step < present);
+        let before = step_before.and_then(|step| outcome.find(step));
         left.or(before).filter(|it| it.choice != present)
     }
 

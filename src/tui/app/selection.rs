@@ -12,6 +12,8 @@ pub struct Selection {
     pub(super) has_moved: bool,
     /// The choice before the last step, to say what changed.
     pub(super) came_from: Option<Choice>,
+    /// The method that the arrows return to from labels and from the groups.
+    pub(super) curve: Option<Method>,
 }
 
 impl Selection {
@@ -20,6 +22,7 @@ impl Selection {
             choice,
             has_moved: false,
             came_from: None,
+            curve: None,
         }
     }
 }
@@ -44,13 +47,15 @@ impl App {
             self.selection.choice = outcome.answer().choice;
             return;
         }
+        let steps = self.steps();
+        let choices = if steps.is_empty() { choices } else { steps };
         let after = choices.partition_point(|&choice| choice <= present);
         self.selection.choice = choices[after.saturating_sub(1)];
     }
 
     pub(super) fn step_k(&mut self, step: isize) {
         let present = self.selection.choice;
-        let choices = self.computation.choices();
+        let choices = self.steps();
         let at = choices.partition_point(|&choice| choice < present);
         if let Some(&next) = at.checked_add_signed(step).and_then(|at| choices.get(at)) {
             return self.move_to(next);
@@ -68,11 +73,12 @@ impl App {
         self.say(self.why_no_step(step));
     }
 
-    fn move_to(&mut self, choice: Choice) {
+    pub(super) fn move_to(&mut self, choice: Choice) {
         self.selection = Selection {
             choice,
             has_moved: true,
             came_from: Some(self.selection.choice),
+            curve: Some(self.method()),
         };
         // Nothing else in this view shows k.
         if self.arrangement.view == View::Columns

@@ -2,12 +2,13 @@
 
 use ratatui::style::Style;
 
-use super::canvas::{BOLD, Canvas, PLAIN, eighths, window};
+use super::canvas::{BOLD, Canvas, PLAIN, eighths};
+use super::k_table;
 use crate::analysis::{Choice, Outcome};
 use crate::report::facts;
 use crate::settings::Method;
 use crate::tui::app::App;
-use crate::tui::layout::{AXIS_WIDTH, GIVEN_SLOT, has_name};
+use crate::tui::layout::{AXIS_WIDTH, GIVEN_SLOT};
 use crate::tui::text::without_leading_zero;
 use crate::tui::theme::Theme;
 use crate::words::{Align, clip, pad};
@@ -36,7 +37,11 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         .outcome()
         .is_some_and(|outcome| outcome.clusterings.iter().any(|it| !it.scores.is_exact()));
     let mut title = "Mean s by k".to_owned();
-    if has_several_curves(&app.computation.choices()) {
+    let is_side_by_side = app.outcome().is_some_and(k_table::has_several_methods);
+    if is_side_by_side && app.arrangement.chart_is_table {
+        title += " and method";
+    } else if app.settings().finds_clusters() && (is_side_by_side || app.method() != Method::KMeans)
+    {
         title += &format!(", {}", app.method().title());
     }
     if is_estimate {
@@ -45,24 +50,10 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let mut canvas = canvas.pane(&title, &legend(app), focused);
     match app.outcome() {
         Some(outcome) if app.arrangement.chart_is_table => {
-            table(app, outcome, focused, &mut canvas)
+            k_table::draw(app, outcome, focused, &mut canvas)
         }
         _ => bars(app, &mut canvas),
     }
-}
-
-/// The method of a bar that is one of a run over k.
-fn curve_of(choice: Choice) -> Option<Method> {
-    match choice {
-        Choice::Found(method, _) if !has_name(choice) => Some(method),
-        _ => None,
-    }
-}
-
-fn has_several_curves(choices: &[Choice]) -> bool {
-    let mut methods = choices.iter().filter_map(|&choice| curve_of(choice));
-    let first = methods.next();
-    methods.any(|method| Some(method) != first)
 }
 
 fn legend(app: &App) -> String {
@@ -74,22 +65,6 @@ fn legend(app: &App) -> String {
         phrases.push(format!("{BASELINE_MARK} baseline"));
     }
     phrases.join("  ")
-}
-
-fn table(app: &App, outcome: &Outcome, focused: bool, canvas: &mut Canvas<'_>) {
-    let lines = facts::by_k(outcome).lines();
-    let at = outcome
-        .clusterings
-        .partition_point(|it| it.choice < app.selection.choice);
-    let room = canvas.height().saturating_sub(1);
-    let first = window(at, lines.len() - 1, room);
-    canvas.put(2, 0, &lines[0], BOLD);
-    for (y, line) in (1..=room).zip(&lines[1 + first..]) {
-        canvas.put(2, y, line, PLAIN);
-    }
-    if app.clustering().is_some() {
-        canvas.mark_cursor(at - first + 1, focused);
-    }
 }
 
 /// The columns that each kind of bar has, with the gap after it.
@@ -169,7 +144,7 @@ impl MeanAxis {
 
 fn bars(app: &App, canvas: &mut Canvas<'_>) {
     let faint = canvas.theme.faint();
-    let choices = app.computation.choices();
+    let choices = app.steps();
     let room = canvas.width().saturating_sub(AXIS_WIDTH);
     let slots = Slots::new(&choices, room);
     let values_fit = choices.iter().all(|&it| slots.of(it) > VALUE_WIDTH);
@@ -186,7 +161,6 @@ fn bars(app: &App, canvas: &mut Canvas<'_>) {
         canvas.put(AXIS_WIDTH - 2, axis.height, mark, canvas.theme.warning());
     }
     let mut left = AXIS_WIDTH;
-    let mut last_curve = None;
     for (at, &choice) in choices.iter().enumerate().skip(first) {
         let bar = Bar {
             choice,
@@ -208,10 +182,6 @@ fn bars(app: &App, canvas: &mut Canvas<'_>) {
         }
         bar.draw(app.outcome(), &axis, canvas);
         bar.draw_labels(app, axis.height, canvas);
-        if last_curve.is_some() && last_curve != curve_of(choice) {
-            canvas.put(left - 1, axis.height, "│", faint);
-        }
-        last_curve = curve_of(choice);
         left += slots.of(choice);
     }
 }

@@ -39,7 +39,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         list_area = left;
         let most_columns = usize::from(right.width) / NARROWEST_CROSS_COLUMN;
         let grid = facts::cross_table(clustering, comparison, shown, most_columns);
-        let title = format!("Against {}", app.method().title());
+        let title = format!("Against {}", app.computation.method().title());
         let remark = format!("adjusted Rand index {:.3}", comparison.adjusted_rand);
         canvas
             .part(right)

@@ -7,11 +7,13 @@ mod columns;
 mod data;
 mod footer;
 mod header;
+mod k_table;
 mod map;
 mod pages;
 mod plot;
 mod scores;
 mod status;
+mod tree;
 
 use ratatui::buffer::Buffer;
 
@@ -48,6 +50,7 @@ fn draw_pane(app: &App, pane: Pane, canvas: &mut Canvas<'_>) {
         Pane::Scores => scores::draw,
         Pane::Clusters => clusters::draw,
         Pane::Map => map::draw,
+        Pane::Tree => tree::draw,
         Pane::Columns => columns::draw,
     };
     draw(app, app.arrangement.focus == pane, canvas);

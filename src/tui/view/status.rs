@@ -8,7 +8,7 @@ use crate::report::facts::{DISSOLVES, SOLID};
 use crate::tui::app::{App, Message, Prompt};
 use crate::tui::layout::View;
 use crate::tui::text::tail;
-use crate::words::{clip, measure};
+use crate::words::{clip, count, measure, percent};
 
 /// An s(i) nearer to 0 than this is on a border, and one past `WELL_PLACED` is clear of it.
 const BORDER: f64 = 0.1;
@@ -92,7 +92,35 @@ fn about_cursor(app: &App, width: usize) -> Option<String> {
             Some(format!("{name}: {}", study.features.roles[at].reason))
         }
         View::Clusters => Some(about_cluster(app)),
+        View::Tree => about_branch(app),
     }
+}
+
+/// Where the rows of the cursor's branch came from, at the k on screen or where it starts.
+fn about_branch(app: &App) -> Option<String> {
+    /// More would not fit the line.
+    const MOST_SOURCES: usize = 3;
+    let flows = &app.replies.splits()?.flows;
+    let branch = flows.branches.get(app.cursors.branches.at)?;
+    let last = branch.start + branch.stages.len() - 1;
+    let level = app.tree_level().unwrap_or(1).clamp(branch.start, last);
+    let stage = branch.at(level)?;
+    let what = format!(
+        "Cluster {} of k = {} has {}",
+        stage.cluster + 1,
+        flows.ks[level],
+        count(stage.rows, "row")
+    );
+    if level <= 1 {
+        return Some(format!("{what}."));
+    }
+    let mut shares = Vec::new();
+    for source in stage.sources.iter().take(MOST_SOURCES) {
+        let share = percent(source.rows as f64 / stage.rows as f64);
+        shares.push(format!("{share} in {}", source.first + 1));
+    }
+    let earlier = flows.ks[level - 1];
+    Some(format!("{what}; k = {earlier} had {}.", shares.join(", ")))
 }
 
 /// What the stability of the cursor's cluster means.
