@@ -140,6 +140,8 @@ fn most_useful(view: View) -> Vec<Hint> {
             hint(Action::Missing, "missing"),
             scale,
             undo,
+            hint(Action::Log, "log"),
+            hint(Action::Components, "PCA"),
         ],
     }
 }

@@ -30,6 +30,8 @@ pub enum Action {
     Method,
     Metric,
     Scale,
+    Components,
+    Log,
     Missing,
     ToggleFeature,
     ToggleMethod,
@@ -117,6 +119,8 @@ pub const SECTIONS: [(&str, &[Binding]); 5] = {
         ("Change", &[
             bind("m", "next metric", &[(letter('m'), Metric)]),
             bind("c", "next scaling", &[(letter('c'), Scale)]),
+            bind("p", "principal components: 2, 3, 5… off", &[(letter('p'), Components)]),
+            bind("L", "log scale; in columns, this one's", &[(letter('L'), Log)]),
             bind("i", "missing values: drop or fill", &[(letter('i'), Missing)]),
             bind("Space", "in columns: feature on or off", &[(letter(' '), ToggleFeature)]),
             bind("K", "{method} beside given labels", &[(letter('K'), ToggleMethod)]),

@@ -185,9 +185,7 @@ impl Query {
             Self::Raster(projection, clustering, size) => {
                 Reply::Raster(raster(projection, clustering, *size))
             }
-            Self::Splits(study, method, levels) => {
-                Reply::Splits(splits(study, *method, levels, progress)?)
-            }
+            Self::Splits(study, method, levels) => Reply::Splits(splits(study, *method, levels)),
             Self::Histograms(table) => Reply::Histograms(histograms(table)),
             Self::Search(search) => Reply::Found(search.run(progress)?),
             Self::Command {
@@ -200,17 +198,15 @@ impl Query {
     }
 }
 
-fn splits(
-    study: &Study,
-    method: Method,
-    levels: &[ByAddress<NamedPartition>],
-    progress: &Progress,
-) -> Result<Splits> {
+fn splits(study: &Study, method: Method, levels: &[ByAddress<NamedPartition>]) -> Splits {
     let partitions: Vec<_> = levels.iter().map(|level| level.partition()).collect();
     let flows = Flows::new(&partitions);
-    let _ = (study, method, progress);
-    let heights = None;
-    Ok(Splits { flows, heights })
+    let deepest = flows.ks[flows.ks.len() - 1];
+    // With a k missing, a fork would stand for several heights.
+    let has_every_k = flows.ks.len() == deepest;
+    let tree = study.trees.get(method).filter(|_| has_every_k);
+    let heights = tree.map(|tree| tree.top(deepest).iter().rev().map(|it| it.height).collect());
+    Splits { flows, heights }
 }
 
 /// By cluster it follows the plot. Rows that were left out come last.

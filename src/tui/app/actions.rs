@@ -77,6 +77,8 @@ impl App {
             Action::Method => self.next_method(),
             Action::Metric => self.next_metric(),
             Action::Scale => self.next_scale(),
+            Action::Components => self.next_components(),
+            Action::Log => self.toggle_log(),
             Action::Missing => self.next_missing(),
             Action::ToggleFeature => self.toggle_feature(),
             Action::ToggleMethod => self.toggle_method(),

@@ -4,20 +4,21 @@ use clap::ValueEnum;
 
 use super::App;
 use super::computation::{MIN_K, Recipe};
+use super::distances::GIVEN_DISTANCES;
 use crate::analysis::Choice;
-use crate::prepare::{Reason, assign_roles};
-use crate::settings::{Method, Missing, SWEEP_STEP, Scale, name_of};
+use crate::prepare::{Reason, Role, assign_roles};
+use crate::settings::{Method, Metric, Missing, SWEEP_STEP, Scale, name_of};
 use crate::tui::layout::View;
 use crate::words::{count, quoted};
 
 impl App {
     /// A copy of the present recipe, to edit and hand to `change`.
-    fn recipe(&self) -> Recipe {
+    pub(super) fn recipe(&self) -> Recipe {
         self.computation.recipe.clone()
     }
 
     /// The same, for a change that would otherwise bring the flags back in as features.
-    fn recipe_without_flags(&self) -> Recipe {
+    pub(super) fn recipe_without_flags(&self) -> Recipe {
         let mut recipe = self.recipe();
         let Some(table) = &self.table else {
             return recipe;
@@ -32,7 +33,7 @@ impl App {
         recipe
     }
 
-    fn change(&mut self, recipe: Recipe, message: impl Into<String>) {
+    pub(super) fn change(&mut self, recipe: Recipe, message: impl Into<String>) {
         self.computation.history.push(self.recipe());
         self.restart(recipe);
         self.say(message);
@@ -44,13 +45,6 @@ impl App {
         };
         self.restart(earlier);
         self.say("Undone.");
-    }
-
-    pub(super) fn next_metric(&mut self) {
-        let mut recipe = self.recipe_without_flags();
-        let metric = next_variant(recipe.settings.metric.unwrap_or_default());
-        recipe.settings.metric = Some(metric);
-        self.change(recipe, format!("Metric: {}.", name_of(&metric)));
     }
 
     pub(super) fn next_scale(&mut self) {
@@ -100,8 +94,18 @@ impl App {
         if self.arrangement.view != View::Columns || features.is_empty() {
             return;
         }
+        if self.computation.metric() == Metric::Precomputed {
+            return self.say(GIVEN_DISTANCES);
+        }
         let at = self.cursors.columns.at;
         let column = &table.columns[at];
+        let has_numbers = column.tally.numbers > 0;
+        let role = self.study().map(|study| study.features.roles[at].role);
+        let may_be_category = matches!(
+            role,
+            None | Some(Role::Category | Role::Ignored | Role::Feature)
+        );
+        let needs_gower = !has_numbers && self.computation.metric() != Metric::Gower;
         let name = quoted(&column.name);
         let state = match features.binary_search(&at) {
             Ok(_) if features.len() == 1 => {
@@ -110,9 +114,14 @@ impl App {
             Err(_) if column.attached => {
                 return self.say(format!("{name} is attached, so it cannot be a feature."));
             }
-            Err(_) if column.tally.numbers == 0 => {
+            Err(_) if recipe.settings.labels.contains(&column.name) && !has_numbers => {
                 return self.say(format!(
-                    "{name} has no numbers; Enter scores it as a clustering."
+                    "{name} is scored as a clustering. Enter stops that."
+                ));
+            }
+            Err(_) if !has_numbers && !may_be_category => {
+                return self.say(format!(
+                    "{name} has no numbers and is no category; Enter scores it as a clustering."
                 ));
             }
             Ok(place) => {
@@ -121,7 +130,11 @@ impl App {
             }
             Err(place) => {
                 features.insert(place, at);
-                "on"
+                if needs_gower {
+                    "on, as a category, so the metric is Gower"
+                } else {
+                    "on"
+                }
             }
         };
         let names = features
@@ -130,6 +143,14 @@ impl App {
             .collect();
         recipe.settings.columns = names;
         recipe.settings.ignore.clear();
+        if needs_gower {
+            // Left to `auto`, the metric changes back when the last category goes.
+            recipe.settings.metric = None;
+            recipe.suit(Metric::Gower);
+        }
+        if recipe.settings.pca >= Some(recipe.features.len()) {
+            recipe.settings.pca = None;
+        }
         // Only a feature can be logged.
         if let Ok(logged) = table.find_columns("--log", &recipe.settings.log)
             && logged.contains(&at)

@@ -36,6 +36,8 @@ pub struct Computation {
     pub(super) history: Vec<Recipe>,
     /// What the user asked for beyond the sweep: further k, and other methods.
     pub(super) extra: BTreeSet<(Method, usize)>,
+    /// Those of the studies so far.
+    pub(super) applied_metrics: Vec<Metric>,
     /// Results that carry another number are stale.
     number: u64,
 }
@@ -50,6 +52,7 @@ impl Computation {
             is_paused: false,
             history: Vec::new(),
             extra: BTreeSet::new(),
+            applied_metrics: Vec::new(),
             number: 0,
         }
     }
@@ -202,6 +205,9 @@ impl App {
                     .recipe
                     .features
                     .clone_from(&study.features.columns);
+                if !computation.applied_metrics.contains(&study.metric) {
+                    computation.applied_metrics.push(study.metric);
+                }
                 let presumed_sweep = computation.method();
                 let is_new = computation.study.replace(study).is_none();
                 if is_new && self.carry_over(presumed_sweep) {

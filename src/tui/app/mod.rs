@@ -5,6 +5,7 @@ mod changes;
 mod computation;
 mod cursor;
 mod dialog;
+mod distances;
 mod export;
 mod methods;
 mod replies;

@@ -44,13 +44,13 @@ fn it_opens_on_groups_that_no_k_matches_and_b_returns_to_them() {
 }
 
 #[test]
-fn each_method_is_stepped_through_and_the_last_goes_on() {
+fn each_listed_method_has_its_own_k_and_goes_on() {
     let settings = Settings {
         methods: vec![Method::KMeans, Method::Mixture],
         ..with_ks([2, 3])
     };
     let mut rig = Rig::new(PENGUINS, settings, (120, 36));
-    assert_shows(&rig.press("→→→"), "Mean s by k, mixture");
+    assert_shows(&rig.press("M→"), "Mean s by k, mixture");
     assert_eq!(rig.app.selection.choice, Choice::Found(Method::Mixture, 3));
     assert_shows(&rig.press("→"), "Silhouette plot, k = 4 · mixture");
     assert!(!rig.screen().contains("So far"));

@@ -76,7 +76,7 @@ fn scaling_changes_only_on_request_or_with_the_features() {
     let mut rig = penguins();
     assert_shows(&rig.press("mmm"), "z-scored · cosine");
     assert_shows(
-        &rig.press("mi"),
+        &rig.press("mmmmi"),
         "344 rows · 4 features · z-scored · euclidean",
     );
     assert_shows(&rig.press("4jjjjj "), "3 features · unscaled");

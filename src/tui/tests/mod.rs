@@ -3,6 +3,7 @@
 mod answer;
 mod behaviour;
 mod crash;
+mod methods;
 mod races;
 mod random;
 mod screens;

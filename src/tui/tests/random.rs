@@ -21,7 +21,9 @@ fn every_view_fits_any_size() {
         },
         (80, 24),
     );
-    for keys in ["", "←←\t", "z", "\t", "2", "3", "4", "1t", "?", "v", "e"] {
+    for keys in [
+        "", "←←\t", "z", "\t", "2", "3", "4", "6", "MMM", "1t", "?", "v", "e",
+    ] {
         rig.press(keys);
         for (width, height) in [0, 1, 2, 3, 5, 7, 12, 30, 63, 64, 70, 250]
             .into_iter()
@@ -111,6 +113,7 @@ fn no_result_for_old_settings_is_ever_shown() {
             text,
             Settings {
                 ks,
+                methods: shown.method().into_iter().collect(),
                 scale: study.scaling.applied,
                 ..study.settings.clone()
             },

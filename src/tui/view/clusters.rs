@@ -1,11 +1,14 @@
 //! The Clusters view: a list of them, and a profile of the one at the cursor.
 
+use ratatui::layout::Margin;
+
 use super::canvas::{BOLD, Canvas, PLAIN};
 use super::data::cells_of;
 use crate::analysis::{Clustering, Profile, Study};
 use crate::report::facts::{self, Grid};
+use crate::settings::Metric;
 use crate::tui::app::App;
-use crate::tui::layout::{cut_left, split_clusters};
+use crate::tui::layout::{cut_left, cut_top, split_clusters};
 use crate::words::{clip, count, measure, percent};
 
 /// Beside a cross-table, the list keeps room for its figures.
@@ -58,7 +61,10 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         let mut part = canvas.part(profile_area);
         let mut pane = part.pane(&profile_title(clustering, cluster), "", false);
         match app.replies.profiles() {
-            Some(profiles) => draw_profile(study, clustering, &profiles[cluster], &mut pane),
+            Some(profiles) => {
+                let medoid = clustering.grouping.medoids().map(|all| all[cluster]);
+                draw_profile(study, clustering, &profiles[cluster], medoid, &mut pane);
+            }
             None => pane.placeholder("computing…"),
         }
     }
@@ -111,8 +117,23 @@ fn draw_profile(
     study: &Study,
     clustering: &Clustering,
     profile: &Profile,
+    medoid: Option<usize>,
     canvas: &mut Canvas<'_>,
 ) {
+    let mut area = canvas.area;
+    if let Some(point) = medoid {
+        draw_medoid(study, point, canvas);
+        (_, area) = cut_top(area, 1);
+    }
+    let canvas = &mut canvas.part(area);
+    if profile.traits.is_empty() && profile.make_up.is_empty() {
+        return draw_examples(
+            study,
+            clustering,
+            profile,
+            &mut canvas.part(area.inner(Margin::new(1, 0))),
+        );
+    }
     let widest = if facts::has_telling_text(study) {
         WIDEST_TRAITS_BESIDE_TEXT
     } else {
@@ -126,16 +147,37 @@ fn draw_profile(
     draw_examples(study, clustering, profile, &mut canvas.part(right));
 }
 
-/// The features that set the cluster apart, then its make-up in at most a third of the lines.
+/// The row that the cluster gathers around: its number, its name and its features as they were read.
+fn draw_medoid(study: &Study, point: usize, canvas: &mut Canvas<'_>) {
+    let (number, caption) = study.caption(point);
+    let mut parts = vec![format!("row {number}")];
+    parts.extend(caption);
+    if study.metric != Metric::Precomputed {
+        let features = &study.features.columns;
+        let shown = &features[..features.len().min(EXAMPLE_CELLS)];
+        for (&column, cell) in shown.iter().zip(cells_of(&study.table, number - 1, shown)) {
+            parts.push(format!("{} {cell}", study.table.columns[column].name));
+        }
+    }
+    let x = canvas.put(1, 0, "medoid ", BOLD);
+    canvas.put(x, 0, &parts.join(" · "), PLAIN);
+}
+
+/// The features that set the cluster apart, then its make-up in a third of the lines or all that they leave.
 fn draw_traits(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
-    let make_up_lines = profile.make_up.len().min(canvas.height() / 3);
+    let traits = &profile.traits;
+    let spare_lines = canvas.height().saturating_sub(traits.len() + 1);
+    let make_up_lines = profile
+        .make_up
+        .len()
+        .min(spare_lines.max(canvas.height() / 3));
     let trait_lines = canvas.height().saturating_sub(make_up_lines + 1);
     let name_width = canvas
         .width()
         .saturating_sub(TRAIT_FIGURES_WIDTH)
         .max(NARROWEST_FEATURE_NAME);
     let mut rows = Vec::new();
-    for figures in profile.traits.iter().take(trait_lines) {
+    for figures in traits.iter().take(trait_lines) {
         let column = &study.table.columns[figures.column];
         // Adding 0 turns -0.0 into 0.0.
         let sds = (figures.sds * 10.0).round() / 10.0 + 0.0;
@@ -146,12 +188,13 @@ fn draw_traits(study: &Study, profile: &Profile, canvas: &mut Canvas<'_>) {
             format!("{sds:+.1}"),
         ]);
     }
-    // After the headings and, if there is room, a blank line.
-    let first = (rows.len() + 2).min(canvas.height() - make_up_lines);
-    canvas.put_grid(
-        1,
-        &Grid::new(["<feature", "centre", "all", "SDs"], rows.into_iter()),
-    );
+    let mut first = 0;
+    if !traits.is_empty() {
+        // After the headings and, if there is room, a blank line.
+        first = (rows.len() + 2).min(canvas.height() - make_up_lines);
+        let grid = Grid::new(["<feature", "centre", "all", "SDs"], rows.into_iter());
+        canvas.put_grid(1, &grid);
+    }
     for (y, make_up) in (first..).zip(&profile.make_up) {
         let name = clip(
             &study.table.columns[make_up.column].name,
