@@ -84,7 +84,7 @@ fn trees_mark_the_k_on_screen() {
     assert_snapshot!("dendrogram_in_ascii", rig.press("→"));
     assert_eq!(rig.press("MM").matches('?').count(), 1);
     assert_shows(&rig.press(&"→".repeat(15)), "v20");
-    assert_shows(&rig.press("G"), "20 of 2");
+    assert_shows(&rig.press("G"), "21 of 21");
 }
 
 #[test]
