@@ -23,6 +23,7 @@ const NECK: Demand = Demand {
     depth: 0.3,
     thinner: None,
 };
+
 /// Distances to the nearest points thin out by up to half at any border, so these must go deeper.
 const BENT: Demand = Demand {
     depth: 0.3,
@@ -38,6 +39,8 @@ pub const FEW_DIMENSIONS: f64 = 2.5;
 
 /// A bent valley takes this much off its margin for being the second try, and as much again unless the pieces are blobs.
 const SECOND_TRY: f64 = 0.5;
+/// Two bent pieces can meet at two chance breaks, which deepen one valley together.
+const BOTH_BENT: f64 = 1.5;
 /// Unless the pieces are blobs, it counts only if the saddle came this near to being a gap.
 const NEAR_MISS: f64 = -2.2;
 /// Nearer still, if neither is a blob and the border was not drawn through the thinnest places:
@@ -128,6 +131,10 @@ impl<'a> Survey<'a> {
                 .iter()
                 .all(|piece| piece.is_peaked(graph, self.dimension));
         let mut margin = if are_convex { along(NECK) } else { 0.0 };
+        if margin > 0.0 && !self.is_neck(pair, size) {
+            margin = 0.0;
+        }
+
         if are_blobs {
             margin = margin.max(along(SHALLOW));
         }
@@ -150,15 +157,27 @@ impl<'a> Survey<'a> {
             let bent = self
                 .bent_line(pair, are_blobs)
                 .map_or(0.0, |line| line.valley(BENT, searched));
-            margin = margin.max(
-                bent - if are_blobs {
-                    SECOND_TRY
-                } else {
-                    2.0 * SECOND_TRY
-                },
-            );
+            margin = margin.max(bent - self.cost_of_bending(pair, are_blobs));
         }
         margin
+    }
+
+    /// Two arcs pile up at the ends of a straight line, as two blobs do. Only a real neck also shows along the way.
+    fn is_neck(&self, pair: Pair<'_>, size: usize) -> bool {
+        self.dimension > FEW_DIMENSIONS
+            || self
+                .bent_line(pair, true)
+                .is_some_and(|line| line.valley(NECK, size) > 0.0)
+    }
+
+    fn cost_of_bending(&self, pair: Pair<'_>, are_blobs: bool) -> f64 {
+        if are_blobs {
+            SECOND_TRY
+        } else if pair.pieces.iter().any(|piece| piece.is_convex(self.graph)) {
+            2.0 * SECOND_TRY
+        } else {
+            BOTH_BENT
+        }
     }
 
     fn is_near_miss(&self, pair: Pair<'_>, saddle: f64) -> bool {

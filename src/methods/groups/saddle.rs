@@ -9,9 +9,9 @@ const SCALES: [usize; 3] = [3, 8, 24];
 /// A side's density is that of this quantile of its radii, which the noise around it hardly moves.
 const USUAL: f64 = 0.4;
 /// Along a curve of thousands of points, chance leaves one break of up to this many standard errors.
-const ONE_BREAK: f64 = 4.2;
+const ONE_BREAK: f64 = 4.5;
 /// Chance does not leave a long gap: each doubling of the points that face each other takes this much off.
-const PER_DOUBLING: f64 = 0.48;
+const PER_DOUBLING: f64 = 0.5;
 /// Inside an even sheet, the thinnest ways wind far, and are this thin.
 const EVEN_SHEET: f64 = 1.4;
 /// Points face each other within this many times the saddle's radius.
