@@ -69,7 +69,7 @@ pub fn find(geometry: &dyn Geometry, seed: u64, progress: &Progress) -> Result<P
         .filter(|&row| island_of[row].is_none())
         .collect();
 
-    let sketch = Sketch::new(space, &sample(&mainland, SAMPLE, seed), seed, progress)?;
+    let sketch = Sketch::new(geometry, &sample(&mainland, SAMPLE, seed), seed, progress)?;
     let graph = Graph::new(&sketch.points);
     let groups = split::all(&graph, least_group(graph.len()), seed, progress)?;
     let placed = place::all(space, &sketch, &graph, &groups, progress)?;
@@ -113,7 +113,7 @@ pub fn gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option
     if pieces.len() + islands < 2 || 2 * tested < rows.len() {
         return Some(Gaps::Absent);
     }
-    let sketch = Sketch::new(space, &rows, seed, &Progress::default()).ok()?;
+    let sketch = Sketch::new(geometry, &rows, seed, &Progress::default()).ok()?;
     let graph = Graph::new(&sketch.points);
     let survey = Survey::new(&graph, &pieces.concat(), least, Origin::Centres);
     Some(merge::judge(&survey, pieces))

@@ -1,12 +1,15 @@
 //! A sample of the rows, made fit for measuring density: blurred, and in few dimensions.
 
+use std::collections::BTreeMap;
+
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut1, Axis};
 use rand::RngExt;
 use rayon::prelude::*;
 
+use super::graph::quantile;
 use crate::algebra;
 use crate::error::Result;
-use crate::geometry::Space;
+use crate::geometry::{Form, Geometry, Neighbors, Points, Space};
 use crate::progress::Progress;
 use crate::random::{Generator, Stream};
 
@@ -22,6 +25,8 @@ const FEW_POINTS: usize = 50;
 const MANY_COPIES: usize = 5;
 /// Such points are spread over this share of the usual width, only so that their copies differ.
 const POINT_BLUR: f64 = 1e-3;
+/// Fewer repeats than this share of the rows are accidents, and no sign of rounding.
+const LATTICE_REPEATS: f64 = 0.03;
 /// Two steps that differ by less than this share are even.
 const EVEN: f64 = 1e-6;
 
@@ -33,7 +38,14 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(space: &Space, rows: &[usize], seed: u64, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        geometry: &dyn Geometry,
+        rows: &[usize],
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let space = geometry.points();
+
         let narrow = &space.narrow.points;
         let mut points = Array2::from_shape_fn((rows.len(), space.dims()), |(at, dim)| {
             f64::from(narrow.row(rows[at])[dim])
@@ -43,6 +55,12 @@ impl Sketch {
         } else {
             1.0
         };
+        if matches!(geometry.form(), Form::Computed | Form::Stored) {
+            let draw = space.dims();
+            let generator = &mut Stream::Groups { draw }.generator(seed);
+            let width = strength * grain(&points);
+            points.mapv_inplace(|value| value + width * (generator.random::<f64>() - 0.5));
+        }
         let columns: Vec<_> = points.axis_iter_mut(Axis(1)).collect();
         columns
             .into_par_iter()
@@ -118,6 +136,32 @@ fn blur(mut column: ArrayViewMut1<'_, f64>, strength: f64, generator: &mut Gener
             column[row] += strength * (generator.random::<f64>() * (below + above) - below);
         }
     }
+}
+
+/// The step of the lattice that rounded rows lie on, or 0 if they do not. Points made from distances have it at a
+/// slant, where no column shows it, so it is read from the way between a repeated point and the next.
+fn grain(points: &Array2<f64>) -> f64 {
+    let mut copies: BTreeMap<Vec<u32>, usize> = BTreeMap::new();
+    for point in points.rows() {
+        let key = point.iter().map(|&value| (value as f32).to_bits());
+        *copies.entry(key.collect()).or_default() += 1;
+    }
+    let repeats = points.nrows() - copies.len();
+    if copies.len() < 2 || (repeats as f64) < LATTICE_REPEATS * points.nrows() as f64 {
+        return 0.0;
+    }
+    let mut distinct = Vec::new();
+    let mut repeated = Vec::new();
+    for (key, &count) in &copies {
+        let point = key.iter().map(|&bits| f32::from_bits(bits));
+        if count > 1 {
+            repeated.extend(point.clone());
+        }
+        distinct.extend(point);
+    }
+    let nearest = Neighbors::find(&Points::new(distinct, points.ncols()), &repeated, 2);
+    let steps = nearest.iter().map(|pair| pair[1].distance);
+    f64::from(quantile(steps.collect(), 0.5))
 }
 
 /// Whether the rows are copies of a few points, and not the levels of a scale.

@@ -56,6 +56,7 @@ fn in_row(dims: usize, apart: f64) -> impl Fn(usize, &mut Generator) -> Vec<f64>
 #[test]
 fn shapes_are_found_whole() {
     assert_found(drawn(&[200, 400, 600], 1, on_ring), 1.0);
+
     let on_spiral = |arm: usize, rng: &mut Generator| {
         let turn = 2.0 + 9.0 * rng.random::<f64>().sqrt();
         let angle = turn + TAU * arm as f64 / 2.0;
