@@ -36,4 +36,6 @@ fn is_present(cell: &&str) -> bool {
 }
 
 #[cfg(test)]
+mod kinds_tests;
+#[cfg(test)]
 mod tests;
