@@ -36,11 +36,13 @@ pub fn square(text: &str, given: Option<Delimiter>) -> Option<(String, Delimiter
 
 /// The cells of each line, if each has one more than the last. The first line may be a header or a count.
 fn steps(text: &str, delimiter: Delimiter) -> Option<Vec<Vec<String>>> {
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let mut lines = text
+        .split(['\n', '\r'])
+        .filter(|line| !line.trim().is_empty());
     let top = lines.next()?;
     let mut rows: Vec<Vec<String>> = Vec::new();
     for line in lines {
-        let cells = split::cells(line, delimiter)?;
+        let cells = split::cells(line, delimiter).filter(|cells| !cells.is_empty())?;
         // The first step has at most a name and two numbers.
         let is_step = rows
             .last()
@@ -51,7 +53,7 @@ fn steps(text: &str, delimiter: Delimiter) -> Option<Vec<Vec<String>>> {
         }
         rows.push(cells);
     }
-    let mut top = split::cells(top, delimiter)?;
+    let mut top = split::cells(top, delimiter).filter(|cells| !cells.is_empty())?;
     let is_step = top.len() + 1 == rows.first()?.len() && top.iter().skip(1).all(|it| is_value(it));
     let is_count = top.len() == 1 && top[0].trim().parse() == Ok(rows.len());
     let has_names = number::read_any(&rows[0][0]).is_none();
