@@ -92,6 +92,8 @@ pub fn clusters(
 /// By what the table calls it, or else by its number.
 fn row_name(study: &Study, point: usize) -> String {
     match study.caption(point) {
+        // A bare number would be taken for the row's.
+        (row, Some(id)) if id.parse::<u64>().is_ok() => format!("row {row} ({id})"),
         (_, Some(text)) => clip(&text, WIDEST_NAME),
         (row, None) => format!("row {row}"),
     }
