@@ -48,7 +48,7 @@ fn every_form_of_a_matrix_gives_the_same_distances() {
         "4\na\nb 1\nc 2 3\nd 4 5 6\n",
         "0,0,0,0\n1,0,0,0\n2,3,0,0\n4,5,6,0\n",
     ] {
-        let (features, matrix) = select(text, &Settings::default()).expect(text);
+        let (features, matrix) = select(text, &Settings::default()).unwrap();
         assert_eq!(features.metric, Metric::Precomputed, "{text}");
         assert_eq!(matrix, expected, "{text}");
     }
