@@ -4,8 +4,10 @@ pub mod command;
 mod csv;
 pub mod facts;
 mod file;
+mod html;
 mod json;
 mod omissions;
+mod profile;
 mod svg;
 mod text;
 
@@ -30,6 +32,10 @@ pub enum Format {
     Csv,
     /// A figure: the silhouette plot beside the score by k
     Svg,
+    /// One page for a reader, with nothing to fetch
+    Html,
+    /// Every column against every cluster, as CSV
+    Profile,
 }
 
 impl Format {
@@ -65,6 +71,8 @@ impl Report<'_> {
             }
             Format::Json => json::write(self.outcome, out),
             Format::Csv => csv::write(&self.outcome.study, self.chosen, out, progress),
+            Format::Html => html::write(self.outcome, self.chosen, out),
+            Format::Profile => profile::write(&self.outcome.study, self.chosen, out),
             Format::Svg => writeln!(out, "{}", svg::render(self.outcome, self.chosen)),
         }
     }

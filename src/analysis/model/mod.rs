@@ -1,0 +1,1 @@
+//! A clustering kept for other rows.
