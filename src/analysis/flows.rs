@@ -23,6 +23,7 @@ pub struct Branch {
 pub struct Stage {
     pub cluster: usize,
     pub rows: usize,
+    pub first_point: usize,
     /// The clusters of the level before that its rows were in, the largest share first.
     pub sources: Vec<Shared>,
     /// How many of its rows came along the branch, or from its parent.
@@ -46,6 +47,7 @@ impl Flows {
             stages: vec![Stage {
                 cluster: 0,
                 rows,
+                first_point: 0,
                 sources: Vec::new(),
                 inherited: rows,
             }],
@@ -93,6 +95,7 @@ impl Flows {
             let stage = Stage {
                 cluster,
                 rows,
+                first_point: fine.first_rows()[cluster],
                 sources,
                 inherited: origin.rows,
             };

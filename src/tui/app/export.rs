@@ -51,7 +51,8 @@ impl App {
             .split('.')
             .next()
             .unwrap_or_default();
-        let suggestion = format!("{}-{}.csv", name_part(stem), name_part(&clustering.name));
+        let what = name_part(&clustering.name.replace(" k=", "-k"));
+        let suggestion = format!("{}-{what}.csv", name_part(stem));
         self.export_subject = Some(Subject {
             outcome: outcome.clone(),
             chosen: clustering.clone(),

@@ -173,6 +173,7 @@ fn every_view_works_on_a_given_matrix() {
     for keys in ["1", "3", "4", "6", "M"] {
         assert!(!rig.press(keys).contains("computing"), "{}", rig.screen());
     }
+    assert_shows(&rig.screen(), "Ford");
     assert_shows(&rig.press("4j "), "no features");
     assert!(round_of_metrics(&mut rig).contains(&Metric::Euclidean));
     assert_eq!(metric(&rig), Metric::Precomputed);

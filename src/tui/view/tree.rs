@@ -17,7 +17,9 @@ const LINK_WIDTH: usize = 3;
 /// Each fork of a dendrogram keeps a column for itself and one for the cut.
 const FORK_WIDTH: usize = 2;
 /// A leaf's size, and the cluster on screen that it is part of.
-const LEAF_LABEL_WIDTH: usize = 26;
+const LEAF_LABEL_WIDTH: usize = 22;
+/// Where rows have names, that of a leaf's first row follows.
+const LEAF_NAME_WIDTH: usize = 14;
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let title = format!("Tree, {}", app.method().title());
@@ -157,7 +159,9 @@ impl Drawing<'_> {
 
     /// `heights` has that of the fork into each level after the first.
     fn dendrogram(&self, heights: &[f64], canvas: &mut Canvas<'_>) {
-        let room = canvas.width().saturating_sub(LEFT + LEAF_LABEL_WIDTH);
+        let named = self.app.study().filter(|it| it.features.caption.is_some());
+        let labels = LEAF_LABEL_WIDTH + named.map_or(0, |_| LEAF_NAME_WIDTH);
+        let room = canvas.width().saturating_sub(LEFT + labels);
         let starts = fork_columns(heights, room);
         let right = starts[starts.len() - 1].max(LEFT + room) + FORK_WIDTH;
         let faint = canvas.theme.faint();
@@ -167,6 +171,15 @@ impl Drawing<'_> {
             canvas.put(left, y, &"─".repeat(right - left), faint);
             let leaf = &branch.stages[branch.stages.len() - 1];
             canvas.put(right + 1, y, &format!("{:>9}", thousands(leaf.rows)), PLAIN);
+            if let Some(name) = named.and_then(|study| study.caption(leaf.first_point).1) {
+                let more = if leaf.rows > 1 { ", …" } else { "" };
+                canvas.put(
+                    right + LEAF_LABEL_WIDTH - FORK_WIDTH,
+                    y,
+                    &(name + more),
+                    PLAIN,
+                );
+            }
         }
         for (level, &x) in starts.iter().enumerate() {
             self.draw_forks(level, x, canvas);
