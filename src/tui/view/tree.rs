@@ -81,8 +81,8 @@ impl Drawing<'_> {
         let left_of = |level: usize| LEFT + (level - first) * slot;
 
         canvas.put(0, 0, if first > 0 { "‹k" } else { " k" }, BOLD);
-        for level in first..end {
-            let mut heading = ks[level].to_string();
+        for (level, k) in ks.iter().enumerate().take(end).skip(first) {
+            let mut heading = k.to_string();
             let mut style = BOLD;
             if self.is_marked(level) {
                 heading.insert(0, '▼');
