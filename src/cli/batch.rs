@@ -40,6 +40,7 @@ pub fn report(flags: &Flags) -> Result<()> {
         }
     }
     let report = Report {
+        input: &input,
         outcome: &outcome,
         chosen: outcome.answer(),
         ascii,

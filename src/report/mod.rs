@@ -1,4 +1,4 @@
-//! Results to take away: text, JSON, CSV and SVG, the command that repeats them, and safe writing.
+//! Results to take away: text, JSON, CSV, SVG and HTML, the command that repeats them, and safe writing.
 
 pub mod command;
 mod csv;
@@ -18,6 +18,7 @@ use clap::ValueEnum;
 
 use crate::analysis::{Clustering, Outcome};
 use crate::progress::Progress;
+use crate::settings::Input;
 use crate::words;
 pub use file::{Destination, WRITE_BUFFER_BYTES};
 pub use omissions::csv_omissions;
@@ -51,6 +52,8 @@ impl Format {
 
 /// An outcome, and the clustering in it that rows, clusters and plot are given for.
 pub struct Report<'a> {
+    /// Where the table came from, for the command that repeats the result.
+    pub input: &'a Input,
     pub outcome: &'a Outcome,
     /// Must be exact for CSV.
     pub chosen: &'a Clustering,
@@ -71,7 +74,7 @@ impl Report<'_> {
             }
             Format::Json => json::write(self.outcome, out),
             Format::Csv => csv::write(&self.outcome.study, self.chosen, out, progress),
-            Format::Html => html::write(self.outcome, self.chosen, out),
+            Format::Html => html::write(self, out, progress),
             Format::Profile => profile::write(&self.outcome.study, self.chosen, out),
             Format::Svg => writeln!(out, "{}", svg::render(self.outcome, self.chosen)),
         }

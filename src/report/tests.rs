@@ -13,6 +13,7 @@ const HOSTILE: &str = "=name,x,<g>\n=1+1,+13%,<b>&\n@cmd,-2%,<b>&\n-,5%,\x1b[2J\
 fn render(outcome: &Outcome, format: Format) -> String {
     let mut bytes = Vec::new();
     Report {
+        input: &input("table.csv"),
         outcome,
         chosen: outcome.answer(),
         ascii: false,

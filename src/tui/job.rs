@@ -57,6 +57,7 @@ pub struct AnalysisJob {
 }
 
 pub struct ExportJob {
+    pub input: Input,
     pub outcome: Outcome,
     pub chosen: Clustering,
     pub target: Target,
@@ -248,6 +249,7 @@ impl ExportJob {
             chosen = outcome.find(chosen.choice).cloned().unwrap_or(chosen);
         }
         let report = Report {
+            input: &self.input,
             outcome: &outcome,
             chosen: &chosen,
             ascii: false,

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::analysis::{Clustering, Outcome};
+use super::Report;
+use crate::progress::Progress;
 
-pub fn write(_: &Outcome, _: &Clustering, _: &mut dyn Write) -> io::Result<()> {
+pub fn write(_: &Report<'_>, _: &mut dyn Write, _: &Progress) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -108,6 +108,7 @@ impl App {
         };
         let Subject { outcome, chosen } = self.refreshed(subject);
         let job = ExportJob {
+            input: self.input.clone(),
             outcome,
             chosen,
             target,
