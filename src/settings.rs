@@ -284,6 +284,8 @@ pub struct Settings {
     /// Table rows, counted from 0.
     pub exclude: Vec<usize>,
     pub seed: u64,
+    /// For the answer's clusters, in the order of their numbers. Empty leaves them their numbers.
+    pub names: Vec<String>,
 }
 
 impl Settings {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::partition::{Partition, heirs, overlaps};
 
 /// Each cluster's colour, and the order of the clusters in a plot.
+#[derive(Clone)]
 pub struct Appearance {
     pub colors: Vec<usize>,
     pub order: Vec<usize>,

@@ -22,12 +22,15 @@ pub enum Choice {
 }
 
 /// What stays the same while a clustering's scores are refined.
+#[derive(Clone)]
 pub struct NamedPartition {
     pub choice: Choice,
     /// `k=3`, `mixture k=3`, `groups`, or the column's name.
     pub name: String,
     pub grouping: Grouping,
     pub cluster_names: Vec<String>,
+    /// Whether those are the user's, and not the numbers or labels that the clusters came with.
+    pub is_renamed: bool,
     /// How many rows were left out as noise.
     pub noise: usize,
     pub appearance: Appearance,

@@ -14,6 +14,7 @@ pub mod evidence;
 mod findings;
 mod flows;
 pub mod model;
+mod naming;
 mod natural;
 mod one_column;
 mod places;

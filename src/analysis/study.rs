@@ -42,6 +42,9 @@ impl Study {
         kept: Option<Scaling>,
         progress: &Progress,
     ) -> Result<Self> {
+        if let Some(fault) = super::naming::fault_in(&settings.names) {
+            return Err(Error::Usage(format!("--names: {fault}")));
+        }
         progress.begin("Preparing", 4);
         let (mut features, mut matrix) = Features::select(&table, &settings)?;
         let metric = features.metric;

@@ -58,6 +58,9 @@ pub struct Flags {
         help_heading = "Clustering"
     )]
     noise_label: Option<String>,
+    /// Names for the answer's clusters, in the order of their numbers; if a name has a comma, give the option once for each
+    #[arg(long, value_name = "NAME,...", help_heading = "Clustering")]
+    names: Vec<String>,
     /// How far apart two rows are; auto sees a matrix of distances, places, and tables of categories
     #[arg(long, value_parser = auto_or::<Metric>(), default_value = "auto", help_heading = "Clustering")]
     // The full path keeps clap from reading `None` as a flag that was left out.
@@ -205,7 +208,17 @@ impl Flags {
             // The input has them until the table is read.
             exclude: Vec::new(),
             seed: self.seed,
+            names: self.names(),
         }
+    }
+
+    /// There are always two clusters or more, so one value is a list, and each of several is a name.
+    fn names(&self) -> Vec<String> {
+        let names: Vec<&str> = match &self.names[..] {
+            [list] => list.split(',').collect(),
+            names => names.iter().map(String::as_str).collect(),
+        };
+        names.iter().map(|name| name.trim().to_owned()).collect()
     }
 
     /// In a list, `auto` stands for what it would run.

@@ -7,6 +7,7 @@ use super::moments::Moments;
 use crate::geometry::{Geometry, Space};
 
 /// A partition, with its moments if its rows have coordinates.
+#[derive(Clone)]
 pub struct Grouping {
     pub partition: Partition,
     moments: OnceLock<Moments>,

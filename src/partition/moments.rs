@@ -9,6 +9,7 @@ use crate::geometry::Space;
 ///
 /// A centre is held as an offset from the cluster's first row, which keeps its
 /// precision when a tight cluster lies far from the origin.
+#[derive(Clone)]
 pub struct Moments {
     pub anchors: Array2<f64>,
     pub offsets: Array2<f64>,

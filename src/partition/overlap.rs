@@ -58,6 +58,7 @@ pub fn heirs(shared: &[Shared]) -> Vec<Shared> {
 }
 
 /// One partition against another, on the rows that both cover.
+#[derive(Clone)]
 pub struct Comparison {
     pub adjusted_rand: f64,
     pub overlaps: Vec<Shared>,

@@ -9,6 +9,7 @@ use super::answer::Basis;
 use super::appearance::Appearance;
 use super::clustering::{Choice, Clustering, NamedPartition, Survey, sampling_error};
 use super::findings::{self, Finding};
+use super::naming;
 use super::study::Study;
 use super::verdict::Outcome;
 use crate::error::Result;
@@ -112,6 +113,7 @@ impl<'a> Sweep<'a> {
                 choice: Choice::Given(at),
                 name,
                 cluster_names: labelling.names,
+                is_renamed: false,
                 noise: labelling.noise,
                 appearance: self.appearance(&grouping.partition, &fresh).in_own_order(),
                 comparison: self.compare(&grouping.partition, &fresh)?,
@@ -181,7 +183,8 @@ impl<'a> Sweep<'a> {
         Arc::new(NamedPartition {
             choice: Choice::Found(method, k),
             name,
-            cluster_names: (1..=k).map(|number| number.to_string()).collect(),
+            cluster_names: naming::numbers(k),
+            is_renamed: false,
             noise: 0,
             appearance: self.appearance(&grouping.partition, fresh),
             comparison: None,
@@ -251,10 +254,23 @@ impl<'a> Sweep<'a> {
                 _ => vec![Arc::clone(&answer.named)],
             };
             if pending.is_empty() {
-                return Ok(());
+                return self.name_answer();
             }
             self.score(&pending, None)?;
         }
+    }
+
+    /// Gives the answer the names of `--names`.
+    fn name_answer(&mut self) -> Result<()> {
+        let names = self.study.settings.names.clone();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let at = self.outcome().verdict.answer;
+        naming::check_count(&names, &self.clusterings[at])?;
+        self.clusterings[at].rename(names);
+        self.announce();
+        Ok(())
     }
 
     fn having(&self, test: impl Fn(&Scores) -> bool) -> Vec<Arc<NamedPartition>> {

@@ -42,7 +42,12 @@ impl Sweep<'_> {
         if settings.ks.is_empty() && settings.finds_clusters() {
             self.extend(&methods)?;
         }
-        self.weigh_slices()
+        self.weigh_slices()?;
+        // Names stay with the clusters that they were given to, though more k may move the answer.
+        if self.clusterings.iter().any(|it| it.is_renamed) {
+            return Ok(());
+        }
+        self.name_answer()
     }
 
     fn group_count(&self) -> usize {

@@ -35,7 +35,20 @@ pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, asci
     }
     add_read_options(&mut line, options);
     add_settings(&mut line, study, clustering);
+    if clustering.is_renamed {
+        add_names(&mut line, &clustering.cluster_names);
+    }
     line.finish()
+}
+
+fn add_names(line: &mut CommandLine, names: &[String]) {
+    if names.iter().any(|name| name.contains(',')) {
+        for name in names {
+            line.option("names", name);
+        }
+    } else {
+        line.option("names", names.join(","));
+    }
 }
 
 fn add_source(line: &mut CommandLine, source: &Source) {
@@ -90,6 +103,8 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         methods: _,
         labels: _,
         kmeans_is_auto: _,
+        // The clustering has its own.
+        names: _,
         // This changes no clustering.
         evidence: _,
         // For these four the command gives what came of them, which the other options could otherwise change.
