@@ -298,11 +298,6 @@ impl Settings {
         }
     }
 
-    /// The sweep's method, as far as it is known before there is a study.
-    pub fn method(&self) -> Method {
-        self.method_under(self.metric.unwrap_or_default())
-    }
-
     /// The first of the methods that take a k.
     pub fn method_under(&self, metric: Metric) -> Method {
         let mut with_k = self

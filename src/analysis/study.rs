@@ -57,7 +57,7 @@ impl Study {
         let mut logged = chosen_logs(&table, &settings, &features)?;
         let mut spreads = features.spreads.clone();
         take_logs(&logged, &mut features, &mut matrix, &mut spreads);
-        let scaling = match kept.filter(|_| !metric.has_own_scale()) {
+        let scaling = match kept {
             Some(scaling) => scaling,
             None => {
                 let unscaled = Unscaled {

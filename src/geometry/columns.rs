@@ -76,7 +76,6 @@ impl Columns {
     }
 
     /// For each row from `first` on, `finish` of the sum of `term` of its differences from `row`.
-
     #[inline(always)]
     pub fn sum(
         &self,

@@ -12,7 +12,7 @@ use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use crate::settings::Method;
 pub use kmeans::quick as quick_kmeans;
-pub use linkage::{Tree, Trees};
+pub use linkage::Trees;
 
 /// How hard a method looks for its best optimum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
