@@ -21,17 +21,7 @@ pub struct Globe {
 impl Globe {
     /// From each place's latitude and longitude, in degrees.
     pub fn new(places: ArrayView2<'_, f64>) -> Self {
-        let mut points = Array2::zeros((places.nrows(), 3));
-        for (place, mut point) in places.rows().into_iter().zip(points.rows_mut()) {
-            let (up, out) = place[0].to_radians().sin_cos();
-            // One place must have one set of bits, be it at a pole or at 180° east or west.
-            let out = if place[0].abs() == 90.0 { 0.0 } else { out };
-            let (east, front) = place[1].rem_euclid(360.0).to_radians().sin_cos();
-            point.assign(&ndarray::aview1(
-                &[out * front, out * east, up].map(|part| RADIUS * part),
-            ));
-        }
-        Self::of_points(points)
+        Self::of_points(on_globe(places))
     }
 
     fn of_points(points: Array2<f64>) -> Self {
@@ -40,6 +30,27 @@ impl Globe {
             space: Space::new(points.into_shared()),
         }
     }
+}
+
+/// Each latitude and longitude as a point in space, in km from the Earth's middle.
+pub fn on_globe(places: ArrayView2<'_, f64>) -> Array2<f64> {
+    let mut points = Array2::zeros((places.nrows(), 3));
+    for (place, mut point) in places.rows().into_iter().zip(points.rows_mut()) {
+        let (up, out) = place[0].to_radians().sin_cos();
+        // One place must have one set of bits, be it at a pole or at 180° east or west.
+        let out = if place[0].abs() == 90.0 { 0.0 } else { out };
+        let (east, front) = place[1].rem_euclid(360.0).to_radians().sin_cos();
+        point.assign(&ndarray::aview1(
+            &[out * front, out * east, up].map(|part| RADIUS * part),
+        ));
+    }
+    points
+}
+
+/// The way over the globe between two points, from the square of the straight way.
+#[inline(always)]
+pub fn arc_length(chord_squared: f64) -> f64 {
+    2.0 * RADIUS * arcsine(chord_squared.sqrt() * (0.5 / RADIUS))
 }
 
 /// The series' coefficients: asin x = x (1 + x²/6 + 3x⁴/40 + …).
@@ -89,14 +100,8 @@ impl Geometry for Globe {
     }
 
     fn distances(&self, row: usize, first: usize, out: &mut [f64]) {
-        self.columns.sum(
-            row,
-            first,
-            out,
-            |step| step * step,
-            #[inline(always)]
-            |chord_squared| 2.0 * RADIUS * arcsine(chord_squared.sqrt() * (0.5 / RADIUS)),
-        );
+        self.columns
+            .sum(row, first, out, |step| step * step, arc_length);
     }
 
     fn form(&self) -> Form<'_> {

@@ -19,9 +19,10 @@ use ndarray::ArcArray2;
 
 use crate::settings::Metric;
 use bray_curtis::BrayCurtis;
-use columns::Columns;
+pub use columns::Columns;
 use given::Given;
 use globe::Globe;
+pub use globe::{arc_length, on_globe};
 pub use gower::{Gower, level_count};
 pub use kernel::{Real, for_each_squared, squared_distance};
 pub use neighbors::{Neighbor, Neighbors};

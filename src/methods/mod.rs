@@ -5,6 +5,7 @@ mod kmeans;
 mod linkage;
 mod medoids;
 mod mixture;
+mod placer;
 
 use crate::error::Result;
 use crate::geometry::Geometry;
@@ -13,6 +14,7 @@ use crate::progress::Progress;
 use crate::settings::Method;
 pub use kmeans::quick as quick_kmeans;
 pub use linkage::Trees;
+pub use placer::{Placed, Placer};
 
 /// How hard a method looks for its best optimum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
