@@ -56,6 +56,8 @@ pub enum Stream {
     },
     /// The rows that an embedding is fitted on.
     Landmarks,
+    /// The texts of a large cluster that its keywords are drawn from.
+    Keywords,
 }
 
 impl Stream {
@@ -69,6 +71,7 @@ impl Stream {
             Self::Projection => (1, 3),
             Self::Donors => (1, 4),
             Self::Landmarks => (1, 5),
+            Self::Keywords => (1, 6),
             Self::Medoids { k, attempt } => (3 * PAST_KS + k, attempt),
             Self::KMeans { k, attempt } => (k, attempt),
             Self::Groups { draw } => (PAST_KS, draw),

@@ -187,7 +187,7 @@ fn end_row(out: &mut Writer<impl Write>) -> ::csv::Result<()> {
 }
 
 /// An apostrophe keeps a spreadsheet from running the cell as a formula.
-fn write_text(out: &mut Writer<impl Write>, cell: &str) -> ::csv::Result<()> {
+pub(super) fn write_text(out: &mut Writer<impl Write>, cell: &str) -> ::csv::Result<()> {
     if could_be_formula(cell) {
         out.write_field(format!("'{cell}"))
     } else {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::facts;
-use crate::analysis::{self, Category, Clustering, MakeUp, Outcome, Study};
+use crate::analysis::{self, Category, Clustering, MakeUp, Outcome, Study, profile};
 use crate::prepare::Assignment;
 use crate::settings::name_of;
 
@@ -140,6 +140,11 @@ impl<'a> ClusteringJson<'a> {
         for (cluster, center) in analysis::centers(study, partition).into_iter().enumerate() {
             clusters.push(ClusterJson::new(study, clustering, cluster, center));
         }
+        if profile::text_column(study).is_some() {
+            for (cluster, words) in clusters.iter_mut().zip(profile::keywords(study, partition)) {
+                cluster.keywords = Some(words);
+            }
+        }
         for category in categories {
             for (cluster, make_up) in clusters.iter_mut().zip(category.make_up(partition)) {
                 cluster
@@ -181,6 +186,8 @@ struct ClusterJson<'a> {
     commonest: Vec<LevelJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     medoid: Option<RowJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keywords: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -233,6 +240,7 @@ impl<'a> ClusterJson<'a> {
             leans_toward: &clustering.cluster_names[score.leans_toward.0],
             center,
             commonest: Vec::new(),
+            keywords: None,
             medoid: clustering
                 .grouping
                 .medoids()

@@ -1,7 +1,7 @@
 //! The report for people.
 
 use super::facts::{self, Grid};
-use crate::analysis::{Clustering, Outcome, Study, profiles};
+use crate::analysis::{Clustering, Outcome, Profile, Study, profiles};
 use crate::prepare::Role;
 use crate::words::{list, quoted, thousands, visible};
 
@@ -99,6 +99,23 @@ fn clusters(study: &Study, clustering: &Clustering) -> Section {
             facts::DISSOLVES,
             facts::SOLID
         ));
+    }
+    // Telling text has its keywords in the table of clusters.
+    if !facts::has_telling_text(study) {
+        lines.extend(keywords(clustering, &profiles[..listed.len()]));
+    }
+    lines
+}
+
+fn keywords(clustering: &Clustering, profiles: &[Profile]) -> Section {
+    let mut lines = Vec::new();
+    for (name, profile) in clustering.cluster_names.iter().zip(profiles) {
+        if !profile.keywords.is_empty() {
+            lines.push(format!(
+                "Keywords of {name}: {}",
+                profile.keywords.join(", ")
+            ));
+        }
     }
     lines
 }

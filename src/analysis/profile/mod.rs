@@ -1,14 +1,22 @@
 //! What each cluster is like, in the file's own terms.
 
 mod amounts;
+mod columns;
+mod keywords;
 mod levels;
+mod names;
+mod table;
 
 use super::clustering::Clustering;
 use super::study::Study;
 use crate::prepare::Role;
 use crate::score::Scores;
 pub use amounts::{Trait, centers};
-pub use levels::{Category, MakeUp};
+pub use columns::{has_telling_text, is_flag, text_column};
+pub use keywords::keywords;
+pub use levels::{Category, CrossTable, MakeUp};
+pub use names::{differences, suggested_names};
+pub use table::{ProfileLine, ProfileTable};
 
 // As many of each as the Clusters view has room for.
 const MOST_TRAITS: usize = 12;
@@ -20,6 +28,8 @@ pub struct Profile {
     pub traits: Vec<Trait>,
     /// The category features, the most telling first, and then the categories that only describe.
     pub make_up: Vec<MakeUp>,
+    /// The words that set its texts apart, the most telling first.
+    pub keywords: Vec<String>,
     /// The points with the highest scores, best first.
     pub typical: Vec<usize>,
     /// The points with the lowest scores, worst first.
@@ -42,7 +52,11 @@ pub fn profiles(study: &Study, clustering: &Clustering) -> Vec<Profile> {
             doubtful: extremes(&mut members, size / 2, scores, End::Worst),
             traits,
             make_up: Vec::new(),
+            keywords: Vec::new(),
         });
+    }
+    for (profile, words) in profiles.iter_mut().zip(keywords(study, partition)) {
+        profile.keywords = words;
     }
 
     let mut categories = Category::features(study);

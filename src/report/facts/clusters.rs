@@ -2,27 +2,16 @@
 
 use super::grid::Grid;
 use super::marks;
+use crate::analysis::profile::{differences, has_telling_text};
 use crate::analysis::{Clustering, Profile, Study};
-use crate::prepare::Role;
 use crate::settings::Metric;
 use crate::words::{clip, list, measure, percent, thousands};
 
-/// With more features than this, no few of them describe a cluster.
-const MANY_FEATURES: usize = 50;
-/// A cluster's mean that is fewer SDs from the overall one does not set it apart.
-const NOTABLE_SDS: f64 = 0.3;
 /// So many things, with names so long, fit on a line.
 const MOST_NAMED: usize = 3;
 const WIDEST_NAME: usize = 24;
-
-/// Whether the rows' text says more than any few of their many features could, as with embeddings.
-pub fn has_telling_text(study: &Study) -> bool {
-    let features = &study.features;
-    let has_text = features
-        .caption
-        .is_some_and(|column| features.roles[column].role == Role::Text);
-    has_text && features.columns.len() > MANY_FEATURES && study.metric != Metric::Precomputed
-}
+/// Keywords are shorter than phrases.
+const MOST_KEYWORDS: usize = 5;
 
 /// One row for each of `clusters`. `profiles` is empty, and `stability` absent, until they are known.
 pub fn clusters(
@@ -35,6 +24,7 @@ pub fn clusters(
     let partition = clustering.partition();
     let medoids = clustering.grouping.medoids();
     let by_rows = has_only_rows(study, profiles);
+    let by_text = has_telling_text(study);
     let mut rows = Vec::new();
     for &cluster in clusters {
         let score = &clustering.scores.clusters[cluster];
@@ -59,7 +49,10 @@ pub fn clusters(
                 .unwrap_or_default(),
         ]);
     }
-    let last = if has_telling_text(study) {
+    let has_keywords = profiles.iter().any(|profile| !profile.keywords.is_empty());
+    let last = if by_text && has_keywords {
+        "<keywords"
+    } else if by_text {
         "<most typical row"
     } else if study.metric == Metric::Haversine {
         "<centre"
@@ -107,10 +100,13 @@ fn has_only_rows(study: &Study, profiles: &[Profile]) -> bool {
 
 /// A cluster in a few words.
 fn summary(study: &Study, profile: &Profile, by_rows: bool) -> String {
-    if has_telling_text(study)
-        && let (_, Some(text)) = study.caption(profile.typical[0])
-    {
-        return text;
+    if has_telling_text(study) {
+        if !profile.keywords.is_empty() {
+            return profile.keywords[..profile.keywords.len().min(MOST_KEYWORDS)].join(", ");
+        }
+        if let (_, Some(text)) = study.caption(profile.typical[0]) {
+            return text;
+        }
     }
     let phrases = if by_rows {
         profile
@@ -136,28 +132,6 @@ fn place(study: &Study, profile: &Profile) -> Vec<String> {
         .iter()
         .map(|it| format!("{} {}", column_name(study, it.column), measure(it.mean)))
         .collect()
-}
-
-/// The notable ones, the largest first. Categories that only describe count where there are no features.
-fn differences(study: &Study, profile: &Profile) -> Vec<String> {
-    let mut found = Vec::new();
-    for amount in &profile.traits {
-        let side = if amount.sds > 0.0 { "high" } else { "low" };
-        let phrase = format!("{side} {}", column_name(study, amount.column));
-        found.push((amount.sds.abs(), phrase));
-    }
-    for make_up in &profile.make_up {
-        let counts = study.metric == Metric::Precomputed
-            || study.features.roles[make_up.column].role == Role::Feature;
-        if counts && let Some((level, share)) = make_up.shares.get(make_up.telling) {
-            let name = column_name(study, make_up.column);
-            let phrase = format!("{name} {} {}", percent(*share), clip(level, WIDEST_NAME));
-            found.push((make_up.sds, phrase));
-        }
-    }
-    found.retain(|(sds, _)| *sds >= NOTABLE_SDS);
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    found.into_iter().map(|(_, phrase)| phrase).collect()
 }
 
 fn column_name(study: &Study, column: usize) -> String {

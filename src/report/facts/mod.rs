@@ -11,8 +11,9 @@ mod reading;
 mod tables;
 mod verdict;
 
+pub use crate::analysis::profile::has_telling_text;
 pub use change::change;
-pub use clusters::{clusters, has_telling_text, make_up};
+pub use clusters::{clusters, make_up};
 pub use grid::Grid;
 pub use headline::headline;
 pub use map::{map_axes, map_remark};
