@@ -5,6 +5,7 @@ use std::fmt::Write;
 use ::svg::Document;
 use ::svg::node::element::{Line, Rectangle, Text, Title};
 
+use crate::analysis::Clustering;
 use crate::words::clip;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers, without their pale yellow.
@@ -57,6 +58,10 @@ pub fn sheet(width: f64, height: f64, title: &str) -> Document {
         .add(paper)
 }
 
+pub fn cluster_color(clustering: &Clustering, cluster: usize) -> &'static str {
+    COLORS[clustering.appearance.colors[cluster] % COLORS.len()]
+}
+
 /// A tenth of a pixel is fine enough, and keeps the file small.
 pub fn round(place: f64) -> f64 {
     (place * 10.0).round() / 10.0
@@ -72,6 +77,14 @@ pub fn label(x: f64, y: f64, anchor: Anchor, text: &str) -> Text {
         .set("x", round(x))
         .set("y", round(y))
         .set("text-anchor", anchor)
+}
+
+/// A white rim keeps text legible over lines and dots.
+pub fn with_halo(text: Text) -> Text {
+    text.set("stroke", "white")
+        .set("stroke-width", 3)
+        .set("stroke-linejoin", "round")
+        .set("paint-order", "stroke")
 }
 
 pub fn heading(panel_left: f64, text: &str) -> Text {

@@ -1,9 +1,10 @@
 //! A figure for a paper: the classic horizontal silhouette plot beside the score by k.
 //!
-//! Each of the two is a panel that can be drawn alone, on a [`draw::sheet`] of its `WIDTH` by [`draw::PANEL_HEIGHT`].
+//! Each of the two, like the page's map, is a panel that can be drawn alone, on a [`draw::sheet`] of its `WIDTH` by [`draw::PANEL_HEIGHT`].
 
 pub mod draw;
 pub mod k_chart;
+pub mod map;
 pub mod silhouette_plot;
 
 use ::svg::Document;

@@ -6,19 +6,19 @@ use ::svg::Node;
 use ::svg::node::element::{Group, Polygon};
 
 use super::draw::{
-    Anchor, BOTTOM, COLORS, FAINT, HALF_TEXT_HEIGHT, INK, LABEL_GAP, SMALL_FONT, TICK_LENGTH, TOP,
-    axis_title, heading, horizontal, label, points, tick_label, vertical,
+    Anchor, BOTTOM, FAINT, HALF_TEXT_HEIGHT, INK, LABEL_GAP, SMALL_FONT, TICK_LENGTH, TOP,
+    axis_title, cluster_color, heading, horizontal, label, points, tick_label, vertical,
 };
 use crate::analysis::Clustering;
 use crate::words::{clip, thousands};
 
 /// The clusters' names, the plot and the clusters' summaries, from left to right.
 pub const WIDTH: f64 = NAMES_WIDTH + PLOT_WIDTH + SUMMARIES_WIDTH;
-const NAMES_WIDTH: f64 = 110.0;
-const PLOT_WIDTH: f64 = 390.0;
+const NAMES_WIDTH: f64 = 140.0;
+const PLOT_WIDTH: f64 = 360.0;
 const SUMMARIES_WIDTH: f64 = 126.0;
 /// As many characters as fit in `NAMES_WIDTH`.
-const LONGEST_NAME: usize = 13;
+const LONGEST_NAME: usize = 19;
 /// Closer labels would overlap.
 const LABEL_SPACING: f64 = 12.0;
 /// A tick every 0.2.
@@ -145,10 +145,9 @@ fn outline(clustering: &Clustering, band: &Outline, axis: &WidthScale) -> Polygo
         corners.push((x, top_of(bar + 1)));
     }
     corners.push((axis.x(0.0), band.top + band.height));
-    let color = COLORS[clustering.appearance.colors[band.cluster] % COLORS.len()];
     Polygon::new()
         .set("points", points(corners))
-        .set("fill", color)
+        .set("fill", cluster_color(clustering, band.cluster))
 }
 
 fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Outline, axis: &WidthScale) {
