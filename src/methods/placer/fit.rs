@@ -6,6 +6,7 @@ use ndarray::{ArrayView2, Axis};
 
 use super::distance::{Block, Distance};
 use super::nearest::{Nearest, Prototype};
+use super::nudge::nudge;
 use super::{Cluster, Placer};
 use crate::geometry::RowKey;
 use crate::partition::{Grouping, Partition};
@@ -62,7 +63,7 @@ impl<'a> Fitting<'a> {
         if has_means {
             let centres = Nearest::new(self.distance.to_centres(), self.points, self.centres());
             if method == Some(Method::KMeans) {
-                return self.finish(centres, self.has_uniform_cluster());
+                return self.finish(nudge(centres, self.partition), self.has_uniform_cluster());
             }
             for centre in &centres.prototypes {
                 hollow[centre.cluster] = self.is_hollow(centre, &centres);

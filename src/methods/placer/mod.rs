@@ -6,6 +6,9 @@
 mod distance;
 mod fit;
 mod nearest;
+mod nudge;
+#[cfg(test)]
+mod tests;
 
 use ndarray::ArrayView2;
 use rayon::prelude::*;

@@ -14,7 +14,7 @@ pub struct Prototype {
 
 pub struct Nearest<'a> {
     pub distance: Distance,
-    points: ArrayView2<'a, f64>,
+    pub points: ArrayView2<'a, f64>,
     pub prototypes: Vec<Prototype>,
     pub clusters: Vec<u32>,
     pub distances: Vec<f64>,
