@@ -3,8 +3,10 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
 /// The largest k that k-means is run for. Given labels may have any number of clusters.
 pub const MAX_K: usize = 1000;
@@ -48,7 +50,8 @@ impl Method {
 }
 
 /// How the distance between two rows is measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Metric {
     /// Straight-line distance
     #[default]
@@ -97,7 +100,8 @@ impl Metric {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Scale {
     /// Z-score only when the units plainly differ
     #[default]
@@ -223,6 +227,8 @@ pub struct ReadOptions {
 pub struct Input {
     pub source: Source,
     pub attach: Option<PathBuf>,
+    /// The file of [`Settings::model`], which no output may replace.
+    pub model: Option<PathBuf>,
     pub options: ReadOptions,
     /// Becomes [`Settings::exclude`] once the table is read.
     pub exclude: RowList,
@@ -256,6 +262,13 @@ impl RowList {
     }
 }
 
+/// A saved model, held as it was read so that every study of a run has the same one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModelFile {
+    pub path: PathBuf,
+    pub bytes: Arc<[u8]>,
+}
+
 /// What is done with the table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -286,6 +299,8 @@ pub struct Settings {
     pub seed: u64,
     /// For the answer's clusters, in the order of their numbers. Empty leaves them their numbers.
     pub names: Vec<String>,
+    /// Its preparation and its clusters stand in for most of the rest.
+    pub model: Option<ModelFile>,
 }
 
 impl Settings {
@@ -309,6 +324,7 @@ impl Settings {
 
     /// Whether any method runs, as against only scoring given labels.
     pub fn finds_clusters(&self) -> bool {
-        self.labels.is_empty() || !self.ks.is_empty() || !self.methods.is_empty()
+        let are_given = !self.labels.is_empty() || self.model.is_some();
+        !are_given || !self.ks.is_empty() || !self.methods.is_empty()
     }
 }

@@ -43,6 +43,7 @@ pub enum ScaleReason {
     Kept,
     /// The metric takes the numbers as they are.
     Metric,
+    Model,
     GivenLabels,
     OneFeature,
     Centred,

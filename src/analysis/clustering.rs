@@ -15,7 +15,7 @@ use crate::settings::Method;
 /// Which clustering is meant. Given ones sort before found ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Choice {
-    /// The labels that come at this place in `--labels`.
+    /// The labels that come at this place in `--labels`, or at 0 a model's clusters.
     Given(usize),
     /// What a method found at this k.
     Found(Method, usize),

@@ -24,7 +24,7 @@ pub fn doubts(study: &Study) -> Vec<Doubt<'_>> {
     } = study;
     let doubtful = table.notes.iter().filter(|note| note.is_doubtful());
     let mut doubts: Vec<Doubt<'_>> = doubtful.map(Doubt::Reading).collect();
-    if !settings.columns.is_empty() {
+    if !settings.columns.is_empty() || settings.model.is_some() {
         return doubts;
     }
 

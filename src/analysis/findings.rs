@@ -2,11 +2,12 @@
 
 use super::answer::{Answer, Basis, Miss, SWEEP_END};
 use super::clustering::{Choice, Clustering, ranking};
+use super::model::Placement;
 use super::natural;
 use super::one_column::OneColumn;
 use super::study::Study;
 use crate::partition::Partition;
-use crate::prepare::Role;
+use crate::prepare::{Loss, Role};
 use crate::settings::{MAX_K, Method, Metric};
 
 /// A rise that ends further below the best is unlikely to pass it.
@@ -46,6 +47,16 @@ pub enum Finding {
     Summarised {
         method: Method,
         size: usize,
+    },
+    /// Each of a model's clusters has a share of the rows now, as it had when it was saved.
+    Shares,
+    /// These points lie outside all of a model's clusters.
+    Far {
+        points: Vec<usize>,
+    },
+    /// So many cells hold a level that a model does not know.
+    UnseenLevels {
+        cells: usize,
     },
     NoGaps,
     Unstable {
@@ -88,6 +99,9 @@ impl Finding {
             Self::Unstable { .. } => "unstable",
             Self::Flat { .. } => "flat",
             Self::Summarised { .. } => "summarised",
+            Self::Shares => "shares",
+            Self::Far { .. } => "far",
+            Self::UnseenLevels { .. } => "unseen_levels",
             Self::NoGaps => "no_gaps",
             Self::StillRising { .. } => "still_rising",
             Self::NearTie { .. } => "near_tie",
@@ -100,6 +114,9 @@ impl Finding {
 /// Those that hold whatever the clustering, and are graver than the rest. They take a pass over the rows.
 pub fn of_the_table(study: &Study) -> Vec<Finding> {
     let mut findings = Vec::new();
+    if let Some(placement) = &study.placement {
+        return of_placement(study, placement);
+    }
     if study.settings.finds_clusters() {
         findings.extend(unused_columns(study));
         if let Some((column, rows)) = study.repeated_ids() {
@@ -116,6 +133,10 @@ pub fn find(
     best: &Clustering,
     answer: &Answer,
 ) -> Vec<Finding> {
+    // A model's clusters were judged when it was made, and a few new rows say little about them.
+    if study.placement.is_some() {
+        return Vec::new();
+    }
     let chosen = &clusterings[answer.at];
     let are_groups = matches!(answer.basis, Basis::Groups(_));
     let mut findings = Vec::new();
@@ -140,6 +161,27 @@ pub fn find(
     }
     if study.settings.ks.last().is_some_and(|&k| k > study.max_k) {
         findings.push(Finding::KCapped { most: study.max_k });
+    }
+    findings
+}
+
+fn of_placement(study: &Study, placement: &Placement) -> Vec<Finding> {
+    let mut findings = vec![Finding::Shares];
+    let mut points: Vec<usize> = (0..placement.far.len()).collect();
+    points.retain(|&point| placement.far[point]);
+    if !points.is_empty() {
+        findings.push(Finding::Far { points });
+    }
+    for loss in &study.features.losses {
+        if let Loss::Unseen { cells } = loss {
+            let cells = cells.iter().map(|column| column.rows).sum();
+            findings.push(Finding::UnseenLevels { cells });
+        }
+    }
+    if study.rows_filled() > 0 {
+        findings.push(Finding::Filled {
+            rows: study.rows_filled(),
+        });
     }
     findings
 }

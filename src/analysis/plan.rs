@@ -28,7 +28,7 @@ impl Settings {
 
     /// Whether the choice of clusterings is left to the program.
     pub fn is_auto(&self) -> bool {
-        self.ks.is_empty() && self.labels.is_empty() && self.methods.is_empty()
+        self.finds_clusters() && self.ks.is_empty() && self.methods.is_empty()
     }
 
     /// The methods that run at each k, as far as they are known before there is a study.

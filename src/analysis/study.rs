@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ndarray::{ArcArray2, ArrayView2};
 
 use super::auto_scale::{Scaling, Unscaled};
+use super::model::{self, Model, Placement};
 use crate::error::{Error, Result, refuse};
 use crate::geometry::{self, Geometry};
 use crate::methods::{self, Effort, Task, Trees};
@@ -25,13 +26,15 @@ pub struct Study {
     /// The table column of each given labelling.
     pub label_columns: Vec<usize>,
     pub scaling: Scaling,
-    logged: Vec<usize>,
+    pub(super) logged: Vec<usize>,
     pub geometry: Box<dyn Geometry>,
     /// Each feature's share of the total variance, after scaling.
     pub variance_shares: Vec<f64>,
     /// The largest valid k.
     pub max_k: usize,
     pub trees: Trees,
+    /// Under `--model`, where it put the rows. That is then the only clustering.
+    pub placement: Option<Placement>,
 }
 
 impl Study {
@@ -44,6 +47,9 @@ impl Study {
     ) -> Result<Self> {
         if let Some(fault) = super::naming::fault_in(&settings.names) {
             return Err(Error::Usage(format!("--names: {fault}")));
+        }
+        if let Some(file) = &settings.model {
+            return model::study(Model::read(file)?, table, settings, progress);
         }
         progress.begin("Preparing", 4);
         let (mut features, mut matrix) = Features::select(&table, &settings)?;
@@ -105,6 +111,7 @@ impl Study {
             variance_shares,
             max_k: distinct.min(MAX_K),
             trees: Trees::default(),
+            placement: None,
         })
     }
 
@@ -227,7 +234,7 @@ fn take_logs(
     *spreads = Spread::of_columns(matrix.view());
 }
 
-fn variance_shares(features: &Features, matrix: ArrayView2<'_, f64>) -> Vec<f64> {
+pub(super) fn variance_shares(features: &Features, matrix: ArrayView2<'_, f64>) -> Vec<f64> {
     let variances: Vec<f64> = match features.metric {
         Metric::Precomputed => vec![1.0; features.columns.len()],
         Metric::Gower => gower_variances(features, matrix),

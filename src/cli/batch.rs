@@ -7,15 +7,16 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::flags::Flags;
 use super::streams::{complain, print, with_bar};
+use crate::analysis::model::Model;
 use crate::analysis::{EXACT_UP_TO, Outcome, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::{Destination, Format, Report, csv_omissions, facts};
-use crate::settings::Input;
+use crate::settings::{Input, Settings};
 use crate::table::Table;
 
 pub fn report(flags: &Flags) -> Result<()> {
-    let input = flags.input();
+    let (input, settings) = flags.request()?;
     let ascii = flags.ascii();
     let path = flags.output_file();
     let format = choose_format(flags.format, path)?;
@@ -23,11 +24,15 @@ pub fn report(flags: &Flags) -> Result<()> {
     let destination = path
         .map(|path| Destination::new(path, &input))
         .transpose()?;
+    let model_destination = model_destination(flags, &input, destination.as_ref())?;
 
     let progress = Progress::default();
     let outcome = with_bar(&progress, ascii, || {
-        analyse(flags, &input, format, &progress)
+        analyse(flags, &input, settings, format, &progress)
     })?;
+    if let Some(destination) = &model_destination {
+        save_model(&outcome, destination, &progress)?;
+    }
     // These formats have no place for doubts about the reading.
     if matches!(format, Format::Csv | Format::Svg) {
         for doubt in facts::doubts(&outcome.study) {
@@ -56,6 +61,45 @@ pub fn report(flags: &Flags) -> Result<()> {
     written
 }
 
+/// `report` is where the report goes, if not to standard output.
+fn model_destination(
+    flags: &Flags,
+    input: &Input,
+    report: Option<&Destination>,
+) -> Result<Option<Destination>> {
+    let Some(path) = &flags.save_model else {
+        return Ok(None);
+    };
+    if path.as_os_str() == "-" {
+        return Err(Error::Usage(
+            "--save-model needs the name of a file".to_owned(),
+        ));
+    }
+    let destination = Destination::new(path, input)?;
+    let is_shared = match report {
+        Some(report) => report.is_same_as(&destination),
+        None => destination.is_standard_output(),
+    };
+    if is_shared {
+        return Err(Error::Usage(
+            "--save-model: the report goes there; give the model a file of its own".to_owned(),
+        ));
+    }
+    Ok(Some(destination))
+}
+
+fn save_model(outcome: &Outcome, destination: &Destination, progress: &Progress) -> Result<()> {
+    let model = Model::fit(&outcome.study, outcome.answer())?;
+    destination.write(progress, |out| model.write(out))?;
+    if model.holds_rows() {
+        complain(&format!(
+            "silhouette: {} holds the feature values of some rows, which it needs to place new ones; share it as you would the data",
+            destination.path().display()
+        ));
+    }
+    Ok(())
+}
+
 fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
     const UNKNOWN: &str =
         "--output: the name must end in .csv, .json, .svg or .txt, unless --format is given";
@@ -66,11 +110,19 @@ fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
     }
 }
 
-fn analyse(flags: &Flags, input: &Input, format: Format, progress: &Progress) -> Result<Outcome> {
+fn analyse(
+    flags: &Flags,
+    input: &Input,
+    mut settings: Settings,
+    format: Format,
+    progress: &Progress,
+) -> Result<Outcome> {
     let table = Arc::new(Table::open(input, progress)?);
-    let mut settings = flags.settings();
     settings.exclude = input.exclude.rows(table.rows());
     let study = Arc::new(Study::new(table, settings, None, progress)?);
+    if flags.save_model.is_some() {
+        Model::check_metric(study.metric)?;
+    }
     let exact_up_to = if flags.exact { usize::MAX } else { EXACT_UP_TO };
     let wants_evidence = study.wants_evidence();
     let mut sweep = Sweep::new(study, exact_up_to, progress);

@@ -7,10 +7,12 @@ use clap::{Parser, ValueHint};
 use clap_complete::Shell;
 
 use super::values::{Numbers, auto_or, parse_delimiter, parse_ks, parse_rows};
+use crate::analysis::model::Model;
+use crate::error::{Error, Result};
 use crate::report::Format;
 use crate::settings::{
-    Decimal, Delimiter, Example, Input, Method, Metric, Missing, Noise, ReadOptions, RowList,
-    Scale, Settings, Source,
+    Decimal, Delimiter, Example, Input, Method, Metric, Missing, ModelFile, Noise, ReadOptions,
+    RowList, Scale, Settings, Source,
 };
 
 const EXAMPLES: &str = "\
@@ -61,6 +63,9 @@ pub struct Flags {
     /// Names for the answer's clusters, in the order of their numbers; if a name has a comma, give the option once for each
     #[arg(long, value_name = "NAME,...", help_heading = "Clustering")]
     names: Vec<String>,
+    /// Put the rows into the clusters of a saved model
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Clustering")]
+    model: Option<PathBuf>,
     /// How far apart two rows are; auto sees a matrix of distances, places, and tables of categories
     #[arg(long, value_parser = auto_or::<Metric>(), default_value = "auto", help_heading = "Clustering")]
     // The full path keeps clap from reading `None` as a flag that was left out.
@@ -137,6 +142,9 @@ pub struct Flags {
     /// Write the report to this file, whose extension implies the format
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
     pub output: Option<PathBuf>,
+    /// Keep the answer as a model, for --model to use on other rows
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub save_model: Option<PathBuf>,
     /// Draw with ASCII alone
     #[arg(long, help_heading = "Output")]
     ascii: bool,
@@ -149,7 +157,27 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn input(&self) -> Input {
+    /// What to read and what to do with it. A model is checked here, so that a long read does not end in a typo.
+    pub fn request(&self) -> Result<(Input, Settings)> {
+        let mut input = self.input();
+        let mut settings = self.settings();
+        if let Some(path) = &self.model {
+            let unreadable =
+                |error| Error::Data(format!("cannot read {}: {error}", path.display()));
+            let file = ModelFile {
+                path: path.clone(),
+                bytes: std::fs::read(path).map_err(unreadable)?.into(),
+            };
+            let model = Model::read(&file)?;
+            model.check_settings(&settings)?;
+            let na = &mut input.options.na;
+            na.extend(model.na.into_iter().filter(|word| !self.na.contains(word)));
+            settings.model = Some(file);
+        }
+        Ok((input, settings))
+    }
+
+    fn input(&self) -> Input {
         let source = match (&self.file, self.example) {
             (Some(path), _) if path.as_os_str() == "-" => Source::Stdin,
             (Some(path), _) => Source::File(path.clone()),
@@ -175,14 +203,16 @@ impl Flags {
         Input {
             source,
             attach: self.attach.clone(),
+            model: self.model.clone(),
             options,
             exclude,
         }
     }
 
-    pub fn settings(&self) -> Settings {
+    fn settings(&self) -> Settings {
         let is_tutorial = self.example == Some(Example::FivePoints)
             && self.labels.is_empty()
+            && self.model.is_none()
             && self.k.is_none()
             && self.method.is_empty();
         Settings {
@@ -209,6 +239,7 @@ impl Flags {
             exclude: Vec::new(),
             seed: self.seed,
             names: self.names(),
+            model: None,
         }
     }
 

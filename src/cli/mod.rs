@@ -72,9 +72,11 @@ fn run(flags: &Flags) -> Result<u8> {
     _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     // To rayon, 0 means one for each core.
     let threads = flags.threads.map_or(0, usize::from);
-    let asks_for_report = flags.format.is_some() || flags.output.is_some();
+    let asks_for_report =
+        flags.format.is_some() || flags.output.is_some() || flags.save_model.is_some();
     if io::stdout().is_terminal() && !is_dumb_terminal() && !asks_for_report {
-        return tui::explore(flags.input(), flags.settings(), threads, flags.ascii());
+        let (input, settings) = flags.request()?;
+        return tui::explore(input, settings, threads, flags.ascii());
     }
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)

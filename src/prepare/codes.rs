@@ -15,6 +15,19 @@ pub struct Code {
     pub cells: usize,
 }
 
+impl Code {
+    /// A code that is known already, if the column has it.
+    pub fn count(table: &Table, column: usize, value: f64) -> Option<Self> {
+        let values = table.numbers.column(column);
+        let cells = values.iter().filter(|&&cell| cell == value).count();
+        (cells > 0).then_some(Self {
+            column,
+            value,
+            cells,
+        })
+    }
+}
+
 /// Goes by all the table's rows, so that leaving some out does not change what a number means.
 pub fn find(table: &Table, column: usize) -> Vec<Code> {
     let tally = table.columns[column].tally;

@@ -2,6 +2,7 @@
 
 use ndarray::{ArcArray2, Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::algebra;
 use crate::error::Result;
@@ -12,7 +13,8 @@ const FEW_FEATURES: usize = 512;
 /// Past that, enough rounds of iteration to part axes of like strength.
 const MOST_ROUNDS: usize = 200;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "SavedComponents", try_from = "SavedComponents")]
 pub struct Components {
     mean: Array1<f64>,
     /// One in each row, the strongest first.
@@ -47,6 +49,11 @@ impl Components {
         self.directions.nrows()
     }
 
+    /// How many features they are made of.
+    pub fn width(&self) -> usize {
+        self.mean.len()
+    }
+
     /// Row by row, so that a row gets the same bits wherever it comes.
     pub fn project(&self, matrix: ArrayView2<'_, f64>) -> ArcArray2<f64> {
         let mut scores = Array2::zeros((matrix.nrows(), self.count()));
@@ -59,5 +66,43 @@ impl Components {
             }
         });
         scores.into_shared()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedComponents {
+    mean: Vec<f64>,
+    directions: Vec<Vec<f64>>,
+    share: f64,
+}
+
+impl From<Components> for SavedComponents {
+    fn from(components: Components) -> Self {
+        Self {
+            mean: components.mean.to_vec(),
+            directions: components
+                .directions
+                .outer_iter()
+                .map(|it| it.to_vec())
+                .collect(),
+            share: components.share,
+        }
+    }
+}
+
+impl TryFrom<SavedComponents> for Components {
+    type Error = &'static str;
+
+    fn try_from(saved: SavedComponents) -> std::result::Result<Self, Self::Error> {
+        let width = saved.mean.len();
+        if saved.directions.is_empty() || saved.directions.iter().any(|it| it.len() != width) {
+            return Err("the components do not fit their mean");
+        }
+        let shape = (saved.directions.len(), width);
+        Ok(Self {
+            directions: Array2::from_shape_fn(shape, |(row, at)| saved.directions[row][at]),
+            mean: saved.mean.into(),
+            share: saved.share,
+        })
     }
 }

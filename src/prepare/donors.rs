@@ -5,6 +5,7 @@
 
 use ndarray::ArrayView2;
 use rand::seq::index;
+use serde::{Deserialize, Serialize};
 
 use crate::random::{SPREADER, Stream};
 
@@ -22,7 +23,8 @@ const DONORS_PER_CANDIDATE: usize = 20;
 const MISMATCH: f32 = 4.0;
 
 /// A sample of the rows, which may have gaps of their own.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Vec<SavedOffer>", try_from = "Vec<SavedOffer>")]
 pub struct Donors {
     features: Vec<Offer>,
     /// Where each donor's distance starts: one for each gap, since what is unknown may differ.
@@ -65,11 +67,30 @@ impl Donors {
             let values = rows.iter().map(|row| column[row]).collect();
             features.push(Offer::of(values, categories.contains(&at)));
         }
-        let gaps_in = |row| matrix.row(row).iter().filter(|it| it.is_nan()).count() as f32;
+        Self::of(features, rows.len())
+    }
+
+    fn of(features: Vec<Offer>, count: usize) -> Self {
+        let gaps_in = |row: usize| features.iter().filter(|it| it.values[row].is_nan()).count();
         Self {
+            handicaps: (0..count).map(|row| gaps_in(row) as f32).collect(),
             features,
-            handicaps: rows.iter().map(gaps_in).collect(),
         }
+    }
+
+    /// How many features they have.
+    pub fn width(&self) -> usize {
+        self.features.len()
+    }
+
+    /// Those that a gap in one feature may get.
+    pub fn values_of(&self, feature: usize) -> impl Iterator<Item = f64> {
+        let values = self
+            .features
+            .get(feature)
+            .into_iter()
+            .flat_map(|it| &it.values);
+        values.copied().filter(|value| !value.is_nan())
     }
 
     /// A gap stays if no donor has its feature.
@@ -150,6 +171,41 @@ impl Offer {
             }
         }
         best.last().map_or(f64::NAN, |candidate| candidate.value)
+    }
+}
+
+/// An [`Offer`] without what follows from its values.
+#[derive(Serialize, Deserialize)]
+struct SavedOffer {
+    is_category: bool,
+    values: Vec<Option<f64>>,
+}
+
+impl From<Donors> for Vec<SavedOffer> {
+    fn from(donors: Donors) -> Self {
+        let present = |&value: &f64| (!value.is_nan()).then_some(value);
+        let save = |offer: &Offer| SavedOffer {
+            is_category: offer.is_category,
+            values: offer.values.iter().map(present).collect(),
+        };
+        donors.features.iter().map(save).collect()
+    }
+}
+
+impl TryFrom<Vec<SavedOffer>> for Donors {
+    type Error = &'static str;
+
+    fn try_from(saved: Vec<SavedOffer>) -> Result<Self, Self::Error> {
+        let count = saved.first().map_or(0, |offer| offer.values.len());
+        let mut features = Vec::new();
+        for offer in saved {
+            if offer.values.len() != count {
+                return Err("the donors' columns differ in length");
+            }
+            let values = offer.values.iter().map(|it| it.unwrap_or(f64::NAN));
+            features.push(Offer::of(values.collect(), offer.is_category));
+        }
+        Ok(Self::of(features, count))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Which columns and rows are used.
 
+mod replay;
+
 use ndarray::{ArcArray2, Array2, Axis};
 use rayon::prelude::*;
 
@@ -18,6 +20,7 @@ use crate::partition::Partition;
 use crate::settings::{Metric, Missing, Settings};
 use crate::table::Table;
 use crate::words::{count, quoted};
+pub use replay::Replay;
 
 /// What DBSCAN and its kin call a row that is in no cluster.
 const NOISE_LABEL: &str = "-1";
@@ -59,25 +62,44 @@ pub struct Features {
     fates: Vec<Option<LeftOut>>,
     /// The points in the file's own units, if filled gaps make them differ from the table.
     filled: Option<ArcArray2<f64>>,
+    /// Clusters take two rows to find, and a model can place one.
+    fewest_rows: usize,
 }
 
 impl Features {
     /// The features, and their unscaled matrix without gaps.
     pub fn select(table: &Table, settings: &Settings) -> Result<(Self, ArcArray2<f64>)> {
-        let Cast {
-            roles,
-            metric,
-            reason,
-            categories,
-            place,
-            layout,
-        } = roles::cast(table, settings)?;
+        let cast = roles::cast(table, settings)?;
+        let mut features = Self::of_cast(table, settings, &cast)?;
+        features.encode(table, &cast.categories);
+        // A gap among given distances is a fault, and 999 a distance like any other.
+        if cast.layout.is_none() {
+            features.find_codes(table, settings);
+            features.settle_gaps(table, settings);
+            features.note_codes(table);
+        }
+        features.note_exclusions();
+        features.list_points()?;
+
+        if let Some(layout) = cast.layout {
+            let matrix = features.gather_distances(table, &layout)?;
+            return Ok((features, matrix));
+        }
+        let mut matrix = features.gather();
+        features.fill(&mut matrix, settings.seed);
+        features.spreads = Spread::of_columns(matrix.view());
+        Ok((features, matrix))
+    }
+
+    /// With no points yet.
+    fn of_cast(table: &Table, settings: &Settings, cast: &Cast) -> Result<Self> {
+        let roles = cast.roles.clone();
         let noise_label = settings.noise_label.as_deref().unwrap_or(NOISE_LABEL);
-        let mut features = Self {
-            metric,
-            metric_reason: reason,
+        Ok(Self {
+            metric: cast.metric,
+            metric_reason: cast.reason,
             levels: Vec::new(),
-            place,
+            place: cast.place,
             noise_label: noise_label.trim().to_owned(),
             numbers: table.numbers.clone(),
             caption: caption_column(table, &roles),
@@ -95,32 +117,16 @@ impl Features {
             preparation: Preparation::default(),
             fates: exclusions(table, &settings.exclude)?,
             filled: None,
-        };
-        features.encode(table, &categories);
-        // A gap among given distances is a fault, and 999 a distance like any other.
-        if layout.is_none() {
-            features.find_codes(table, settings);
-            features.settle_gaps(table, settings);
-            features.note_codes(table);
-        }
-        let excluded = features
-            .fates
-            .iter()
-            .filter(|&&fate| fate == Some(LeftOut::Excluded))
-            .count();
-        if excluded > 0 {
-            features.losses.push(Loss::Excluded { rows: excluded });
-        }
-        features.list_points()?;
+            fewest_rows: if settings.model.is_some() { 1 } else { 2 },
+        })
+    }
 
-        if let Some(layout) = layout {
-            let matrix = features.gather_distances(table, &layout)?;
-            return Ok((features, matrix));
+    fn note_exclusions(&mut self) {
+        let is_excluded = |&&fate: &&Option<LeftOut>| fate == Some(LeftOut::Excluded);
+        let rows = self.fates.iter().filter(is_excluded).count();
+        if rows > 0 {
+            self.losses.push(Loss::Excluded { rows });
         }
-        let mut matrix = features.gather();
-        features.fill(&mut matrix, settings.seed);
-        features.spreads = Spread::of_columns(matrix.view());
-        Ok((features, matrix))
     }
 
     /// Whether a feature's values are the codes of levels, and not amounts.
@@ -276,10 +282,13 @@ impl Features {
         self.rows = all
             .filter(|&row| self.fates[row as usize].is_none())
             .collect();
-        if self.rows.len() >= 2 {
+        if self.rows.len() >= self.fewest_rows {
             return Ok(());
         }
         let mut causes: String = self.losses.iter().map(|loss| format!("; {loss}")).collect();
+        if self.fewest_rows == 1 {
+            refuse!("no row can be placed{causes}");
+        }
         if self.fates.contains(&Some(LeftOut::Missing)) {
             causes += match self.missing {
                 Missing::Drop => "; try --missing nearest or --ignore",

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::labels::Labelling;
 use crate::table::Table;
 
 /// Fitted once, and then good for the same column of any table. A level's code is its place.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Levels {
     /// Ascending. They go by value, so that 1 and 1.0 are one level.
     Numbers(Vec<f64>),
@@ -24,6 +27,13 @@ impl Levels {
         values.sort_unstable_by(f64::total_cmp);
         values.dedup();
         Self::Numbers(values)
+    }
+
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Numbers(levels) => levels.len(),
+            Self::Words(levels) => levels.len(),
+        }
     }
 
     /// Each row's code: NaN for a gap, and one past the last for a level that was not fitted.

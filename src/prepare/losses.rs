@@ -59,6 +59,10 @@ pub enum Loss {
         codes: Vec<f64>,
         gaps: Vec<Gaps>,
     },
+    /// Cells with a level that a model does not know.
+    Unseen {
+        cells: Vec<Gaps>,
+    },
     Excluded {
         rows: usize,
     },
@@ -104,6 +108,12 @@ impl Loss {
                     count(cells(gaps), "cell")
                 )
             }
+            Self::Unseen { cells: unseen } => {
+                format!(
+                    "{} with a level that is new to the model",
+                    count(cells(unseen), "cell")
+                )
+            }
             Self::Excluded { rows } => format!("{} excluded", count(*rows, "row")),
             Self::Flat { rows } => {
                 format!("{} left out for being all one value", count(*rows, "row"))
@@ -138,6 +148,7 @@ impl fmt::Display for Loss {
                 ", {}, being far outside the rest; --na none keeps such codes",
                 list(gaps, MOST_NAMED)
             ),
+            Self::Unseen { cells } => write!(out, ", {}", list(cells, MOST_NAMED)),
             Self::Excluded { .. } | Self::Sparse { .. } => Ok(()),
             Self::Flat { .. } => out.write_str(", which has no correlation"),
             Self::Empty { .. } => out.write_str(", which has no composition"),

@@ -13,6 +13,9 @@ pub const RESULT_COLUMNS: [&str; 5] = [
     "silhouette_s",
 ];
 
+/// What an export adds after those when a model placed the rows.
+pub const FAR_COLUMN: &str = "far";
+
 const IDS: [&str; 16] = [
     "id", "no", "nr", "number", "code", "key", "uuid", "zip", "zipcode", "postcode", "phone",
     "sku", "sno", "ip", "fips", "#",
@@ -159,11 +162,20 @@ pub fn result_columns(table: &Table) -> HashSet<String> {
     // Any table may have a `cluster`, so an export is known by its last column.
     let [.., telltale] = RESULT_COLUMNS;
     let mut results = HashSet::new();
-    for column in &table.columns {
+    for (at, column) in table.columns.iter().enumerate() {
         if let Some(suffix) = column.name.strip_prefix(telltale)
             && is_export_suffix(suffix)
         {
             results.extend(RESULT_COLUMNS.map(|name| format!("{name}{suffix}")));
+            // Anywhere else, it is the table's own.
+            let far = format!("{FAR_COLUMN}{suffix}");
+            if table
+                .columns
+                .get(at + 1)
+                .is_some_and(|next| next.name == far)
+            {
+                results.insert(far);
+            }
         }
     }
     results

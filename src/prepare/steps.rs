@@ -3,6 +3,7 @@
 
 use ndarray::{ArcArray2, ArrayView1};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::components::Components;
 use super::directions;
@@ -18,7 +19,8 @@ const CELLS_PER_TASK: usize = 4096;
 /// A huge value over a tiny unit must stay finite.
 const LARGEST_RATIO: f64 = 1e300;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Step {
     /// Makes a gap of each of its feature's codes.
     Blank(Vec<Vec<f64>>),
@@ -44,15 +46,26 @@ pub enum Step {
 }
 
 /// (x − origin) / width, or 0 for a feature with one value.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rescaling {
     origin: f64,
     width: f64,
 }
 
+impl Rescaling {
+    const NONE: Self = Self {
+        origin: 0.0,
+        width: 1.0,
+    };
+}
+
 impl Step {
-    /// A category has no median, and gets its commonest level.
     pub fn medians(matrix: &ArcArray2<f64>, categories: &[usize]) -> Self {
+        Self::Fill(Self::middles(matrix, categories))
+    }
+
+    /// Each feature's median. A category has none, and gets its commonest level.
+    pub(super) fn middles(matrix: &ArcArray2<f64>, categories: &[usize]) -> Vec<f64> {
         let middle = |at: usize| {
             if categories.contains(&at) {
                 commonest(matrix.column(at))
@@ -60,7 +73,34 @@ impl Step {
                 median(matrix.column(at))
             }
         };
-        Self::Fill((0..matrix.ncols()).into_par_iter().map(middle).collect())
+        (0..matrix.ncols()).into_par_iter().map(middle).collect()
+    }
+
+    pub(super) fn is_about_gaps(&self) -> bool {
+        matches!(self, Self::Blank(_) | Self::Borrow(_) | Self::Fill(_))
+    }
+
+    pub(super) fn is_scaling(&self) -> bool {
+        matches!(
+            self,
+            Self::Log(_) | Self::SignedLog { .. } | Self::Rescale(_)
+        )
+    }
+
+    /// Whether it scales so many features, and leaves the codes of these categories alone.
+    pub(super) fn suits(&self, width: usize, categories: &[usize]) -> bool {
+        match self {
+            Self::Log(units) => {
+                units.len() == width
+                    && units.iter().flatten().all(|&unit| unit > 0.0)
+                    && categories.iter().all(|&at| units[at].is_none())
+            }
+            Self::SignedLog { except } => except == categories,
+            Self::Rescale(all) => {
+                all.len() == width && categories.iter().all(|&at| all[at] == Rescaling::NONE)
+            }
+            _ => false,
+        }
     }
 
     fn rescale(spreads: &[Spread], rescaling: impl Fn(&Spread) -> Rescaling) -> Self {
@@ -184,10 +224,7 @@ impl Preparation {
     fn rescale(&mut self, mut step: Step, matrix: &mut ArcArray2<f64>) {
         if let Step::Rescale(rescalings) = &mut step {
             for &feature in &self.categories {
-                rescalings[feature] = Rescaling {
-                    origin: 0.0,
-                    width: 1.0,
-                };
+                rescalings[feature] = Rescaling::NONE;
             }
         }
         self.take(step, matrix);

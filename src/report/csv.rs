@@ -7,7 +7,7 @@ use ::csv::Writer;
 use rayon::prelude::*;
 
 use crate::analysis::{Clustering, Study};
-use crate::prepare::RESULT_COLUMNS;
+use crate::prepare::{FAR_COLUMN, RESULT_COLUMNS};
 use crate::progress::Progress;
 use crate::table::{Column, Table, number};
 
@@ -27,7 +27,7 @@ pub fn write(
     let table = &study.table;
     progress.begin("Writing", table.rows());
     let spans = exported_spans(table);
-    write_header(table, out)?;
+    write_header(study, out)?;
 
     let rows_per_piece = CELLS_PER_PIECE.div_ceil(table.columns.len());
     let pieces: Vec<Range<usize>> = (0..table.rows())
@@ -47,7 +47,7 @@ pub fn write(
             .map_err(io::Error::other)?;
     }
     let mut out = Writer::from_writer(out);
-    write_lines_before(&mut out, table, table.rows())?;
+    write_lines_before(&mut out, study, table.rows())?;
     out.flush()
 }
 
@@ -72,12 +72,13 @@ fn exported_spans(table: &Table) -> Vec<Range<usize>> {
     spans
 }
 
-fn write_header(table: &Table, out: &mut dyn Write) -> io::Result<()> {
+fn write_header(study: &Study, out: &mut dyn Write) -> io::Result<()> {
+    let table = &study.table;
     let mut out = Writer::from_writer(out);
     for column in exported(table) {
         write_text(&mut out, heading(column))?;
     }
-    for name in result_names(table) {
+    for name in result_names(study) {
         write_text(&mut out, &name)?;
     }
     end_row(&mut out)?;
@@ -92,19 +93,27 @@ fn heading(column: &Column) -> &str {
     }
 }
 
-/// The five names, with a suffix if the table has any of them already.
-fn result_names(table: &Table) -> [String; RESULT_COLUMNS.len()] {
+fn result_columns(study: &Study) -> impl Iterator<Item = &'static str> {
+    let far = study.placement.is_some().then_some(FAR_COLUMN);
+    RESULT_COLUMNS.into_iter().chain(far)
+}
+
+/// Their names, with a suffix if the table has any of them already.
+fn result_names(study: &Study) -> Vec<String> {
+    let table = &study.table;
     let is_taken = |name: &String| {
         table
             .columns
             .iter()
             .any(|column| name.eq_ignore_ascii_case(&column.name))
     };
-    let mut names = RESULT_COLUMNS.map(str::to_owned);
+    let mut names: Vec<String> = result_columns(study).map(str::to_owned).collect();
     let mut number = 1;
     while names.iter().any(is_taken) {
         number += 1;
-        names = RESULT_COLUMNS.map(|name| format!("{name}_{number}"));
+        names = result_columns(study)
+            .map(|name| format!("{name}_{number}"))
+            .collect();
     }
     names
 }
@@ -117,7 +126,7 @@ fn render_rows(
 ) -> io::Result<Vec<u8>> {
     let mut out = Writer::from_writer(Vec::new());
     for row in rows {
-        write_lines_before(&mut out, &study.table, row)?;
+        write_lines_before(&mut out, study, row)?;
         for span in spans {
             write_cells(&mut out, &study.table, row, span.clone())?;
         }
@@ -129,12 +138,13 @@ fn render_rows(
 /// Totals and other lines that are no rows keep their places, so that the results line up with the input.
 fn write_lines_before(
     out: &mut Writer<impl Write>,
-    table: &Table,
+    study: &Study,
     row: usize,
 ) -> ::csv::Result<()> {
+    let table = &study.table;
     for mut cells in table.lines_before(row) {
         cells.resize(
-            exported(table).count() + RESULT_COLUMNS.len(),
+            exported(table).count() + result_columns(study).count(),
             String::new(),
         );
         for cell in &cells {
@@ -171,14 +181,27 @@ fn write_results(
         && let Some(score) = clustering.scores.row(point)
     {
         write_text(out, &clustering.cluster_names[cluster])?;
-        write_text(out, &clustering.cluster_names[score.neighbor()])?;
-        let mut digits = zmij::Buffer::new();
-        for value in [score.a(), Some(score.b()), Some(score.s())] {
-            out.write_field(value.map_or("", |value| digits.format(value)))?;
+        if clustering.scores.is_defined() {
+            write_text(out, &clustering.cluster_names[score.neighbor()])?;
+            let mut digits = zmij::Buffer::new();
+            for value in [score.a(), Some(score.b()), Some(score.s())] {
+                out.write_field(value.map_or("", |value| digits.format(value)))?;
+            }
+        } else {
+            for _ in &RESULT_COLUMNS[1..] {
+                out.write_field("")?;
+            }
+        }
+        if let Some(placement) = &study.placement {
+            out.write_field(if placement.far[point] {
+                "true"
+            } else {
+                "false"
+            })?;
         }
         end_row(out)
     } else {
-        out.write_record([""; RESULT_COLUMNS.len()])
+        out.write_record(result_columns(study).map(|_| ""))
     }
 }
 

@@ -28,6 +28,7 @@ fn input(path: impl Into<std::path::PathBuf>) -> Input {
         source: Source::File(path.into()),
         exclude: Default::default(),
         attach: None,
+        model: None,
         options: ReadOptions::default(),
     }
 }

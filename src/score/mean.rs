@@ -30,7 +30,9 @@ impl MeanScore {
 
 /// `0.532`, or for an estimate `≈0.532 ±0.002`.
 pub fn describe(mean: f64, margin: f64) -> String {
-    if margin > 0.0 {
+    if mean.is_nan() {
+        "–".to_owned()
+    } else if margin > 0.0 {
         // Rounded up, so that a margin never reads as zero.
         let margin = (margin * THOUSANDTHS).ceil() / THOUSANDTHS;
         format!("≈{mean:.3} ±{margin:.3}")

@@ -20,6 +20,12 @@ impl RowScore {
         neighbor: 0,
     };
 
+    /// A row that has no other cluster to be set against.
+    pub(super) const UNDEFINED: Self = Self {
+        b: f64::NAN,
+        ..Self::BLANK
+    };
+
     pub(super) fn is_blank(&self) -> bool {
         self.b().is_infinite()
     }

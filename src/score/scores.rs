@@ -33,6 +33,21 @@ impl Scores {
         Self::new(partition, rows, None)
     }
 
+    /// For rows that are too few, or in too few clusters, to have a silhouette. Every mean is NaN.
+    pub fn undefined(partition: &Partition) -> Self {
+        let rows = vec![RowScore::UNDEFINED; partition.labels().len()];
+        let mut scores = Self::exact(partition, rows);
+        scores.mean = f64::NAN;
+        for cluster in &mut scores.clusters {
+            cluster.mean = f64::NAN;
+        }
+        scores
+    }
+
+    pub fn is_defined(&self) -> bool {
+        !self.mean.is_nan()
+    }
+
     pub(super) fn new(
         partition: &Partition,
         rows: Vec<RowScore>,

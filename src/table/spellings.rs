@@ -30,6 +30,13 @@ impl Spellings {
         spellings
     }
 
+    /// As `--na` takes them.
+    pub fn listed(&self) -> Vec<String> {
+        let mut words = self.words.clone();
+        words.extend(self.are_literal.then(|| "none".to_owned()));
+        words
+    }
+
     pub fn include(&self, cell: &str) -> bool {
         if self.words.is_empty() {
             return false;

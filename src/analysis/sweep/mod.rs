@@ -102,6 +102,9 @@ impl<'a> Sweep<'a> {
 
     /// Scores these, and the given labellings if they are still to come.
     fn introduce(&mut self, mut fresh: Vec<Arc<NamedPartition>>, sample: usize) -> Result<()> {
+        if self.clusterings.is_empty() {
+            fresh.extend(self.placed());
+        }
         let mut first_refusal = None;
         for (at, (name, labelling)) in self.unscored_labellings().into_iter().enumerate() {
             if let Err(refusal) = labelling.check(&name) {
@@ -128,6 +131,29 @@ impl<'a> Sweep<'a> {
         let is_large = self.study.geometry.len() > self.exact_up_to;
         let estimates = is_large && !self.study.scorer(self.progress).is_quick();
         self.score(&fresh, estimates.then_some(sample))
+    }
+
+    /// The clustering that a model made of the rows, if there is one.
+    fn placed(&self) -> Option<Arc<NamedPartition>> {
+        let placement = self.study.placement.as_ref()?;
+        let mut appearance = Appearance::plain(placement.partition.k());
+        // A cluster keeps its colour whichever others got rows.
+        appearance.colors.clone_from(&placement.clusters);
+        Some(Arc::new(NamedPartition {
+            choice: Choice::Given(0),
+            name: "model".to_owned(),
+            grouping: Grouping::new(&*self.study.geometry, placement.partition.clone()),
+            cluster_names: placement.cluster_names(),
+            is_renamed: false,
+            noise: 0,
+            appearance,
+            comparison: None,
+            gaps: if placement.has_scores() {
+                OnceLock::new()
+            } else {
+                OnceLock::from(None)
+            },
+        }))
     }
 
     /// Each with the name of its column. They all come in with the first clusterings.
@@ -263,7 +289,8 @@ impl<'a> Sweep<'a> {
     /// Gives the answer the names of `--names`.
     fn name_answer(&mut self) -> Result<()> {
         let names = self.study.settings.names.clone();
-        if names.is_empty() {
+        // A model's clusters get theirs whether or not they get rows.
+        if names.is_empty() || self.study.placement.is_some() {
             return Ok(());
         }
         let at = self.outcome().verdict.answer;
@@ -310,7 +337,11 @@ impl<'a> Sweep<'a> {
         }
         let scorer = self.study.scorer(self.progress);
         let groupings = pending.iter().map(|named| &named.grouping);
+        let placement = self.study.placement.as_ref();
         let scores = match sample {
+            _ if placement.is_some_and(|it| !it.has_scores()) => groupings
+                .map(|it| Scores::undefined(&it.partition))
+                .collect(),
             Some(size) => {
                 let earlier = pending
                     .iter()

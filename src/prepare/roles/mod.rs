@@ -9,12 +9,13 @@ mod places;
 mod reason;
 
 use crate::error::{Result, refuse};
-use crate::settings::Settings;
+use crate::settings::{Metric, Settings};
 use crate::table::Table;
 use crate::words::{list, quoted};
 pub use guess::counts_rows;
 pub use metric::{Cast, MetricReason};
 pub use reason::Reason;
+use reason::Strays;
 
 /// How many columns an error names before it only counts the rest.
 const MOST_NAMED: usize = 4;
@@ -81,6 +82,31 @@ pub fn cast(table: &Table, settings: &Settings) -> Result<Cast> {
         );
     }
     Ok(cast)
+}
+
+/// What a column would be taken for, whatever the settings.
+pub fn guessed(table: &Table, at: usize) -> Role {
+    guess::guess(table, at, Metric::default()).role
+}
+
+/// The roles where a model has made these columns the features.
+pub fn for_model(table: &Table, features: &[usize]) -> Result<Vec<Assignment>> {
+    let all = 0..table.columns.len();
+    let guesses = all.map(|at| guess::guess(table, at, Metric::default()));
+    let mut roles = overrule::apply_settings(table, &Settings::default(), guesses.collect())?;
+    for assignment in roles.iter_mut().filter(|it| it.role == Role::Feature) {
+        *assignment = Role::Ignored.because(Reason::NotInModel);
+    }
+    for &at in features {
+        let strays = Strays::of(table, at).filter(|_| table.columns[at].tally.is_numeric());
+        roles[at] = Role::Feature.because(Reason::InModel(strays));
+    }
+    for (at, assignment) in roles.iter_mut().enumerate() {
+        if assignment.reason == Reason::NotInModel && flags::is_flag(table, at) {
+            assignment.role = Role::Category;
+        }
+    }
+    Ok(roles)
 }
 
 fn has_feature(roles: &[Assignment]) -> bool {

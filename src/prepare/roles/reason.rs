@@ -43,6 +43,8 @@ pub enum Reason {
     Distances,
     NotInMetric,
     SwitchedOff,
+    InModel(Option<Strays>),
+    NotInModel,
     /// A feature for want of any other, against the reason that had kept it out.
     LastResort(Box<Reason>),
 }
@@ -125,6 +127,9 @@ impl fmt::Display for Reason {
             Self::Distances => write!(out, "the distances to one row"),
             Self::NotInMetric => write!(out, "the metric has no place for it"),
             Self::SwitchedOff => write!(out, "switched off"),
+            Self::InModel(None) => write!(out, "in the model"),
+            Self::InModel(Some(strays)) => write!(out, "in the model; {strays}"),
+            Self::NotInModel => write!(out, "not in the model"),
             Self::LastResort(against) => write!(out, "there is no other, though {against}"),
         }
     }

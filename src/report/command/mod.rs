@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::analysis::{NamedPartition, Study};
 use crate::prepare::{Role, assign_roles, cast};
-use crate::settings::{Input, Method, Metric, ReadOptions, Settings, Source, name_of};
+use crate::settings::{Input, Method, Metric, Missing, ReadOptions, Settings, Source, name_of};
 use shell::CommandLine;
 
 /// A longer list of rows goes into a file: it would bury the command, and could pass the system's limit.
@@ -24,6 +24,8 @@ pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, asci
     let Input {
         source,
         attach,
+        // The settings have it too.
+        model: _,
         options,
         // The study has these rows, and any left out since.
         exclude: _,
@@ -35,7 +37,12 @@ pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, asci
     }
     add_read_options(&mut line, options);
     add_settings(&mut line, study, clustering);
-    if clustering.is_renamed {
+    if let Some(placement) = &study.placement {
+        let names = placement.names(clustering);
+        if names != placement.model.names() {
+            add_names(&mut line, &names);
+        }
+    } else if clustering.is_renamed {
         add_names(&mut line, &clustering.cluster_names);
     }
     line.finish()
@@ -117,10 +124,19 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         metric,
         pca,
         missing,
-        exclude,
-        seed,
+        // These two come last.
+        exclude: _,
+        seed: _,
+        model,
     } = &study.settings;
     let defaults = Settings::default();
+    if let Some(file) = model {
+        line.option("model", &file.path);
+        if *missing == Missing::Drop {
+            line.option("missing", name_of(missing));
+        }
+        return add_rows_and_seed(line, &study.settings);
+    }
 
     // What the guesses at the columns' roles depend on.
     let mut plain = Settings {
@@ -174,10 +190,15 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     if *missing != defaults.missing || study.features.had_gaps() {
         line.option("missing", name_of(&study.applied_missing()));
     }
+    add_rows_and_seed(line, &study.settings);
+}
+
+fn add_rows_and_seed(line: &mut CommandLine, settings: &Settings) {
+    let Settings { exclude, seed, .. } = settings;
     if !exclude.is_empty() {
         line.option("exclude", exclusion(exclude));
     }
-    if *seed != defaults.seed {
+    if *seed != Settings::default().seed {
         line.option("seed", seed.to_string());
     }
 }

@@ -1,8 +1,9 @@
 //! The answer in two lines of 80 columns.
 
+use crate::analysis::model::Placement;
 use crate::analysis::{Basis, Clustering, Miss, Outcome};
 use crate::settings::Method;
-use crate::words::{clip, quoted};
+use crate::words::{clip, count, quoted};
 
 /// Unclustered data often scores this far from its own baseline.
 const LEVEL_WITH_BASELINE: f64 = 0.01;
@@ -11,6 +12,9 @@ const WELL_ABOVE_BASELINE: f64 = 0.1;
 
 pub fn headline(outcome: &Outcome) -> String {
     let answer = outcome.answer();
+    if let Some(placement) = &outcome.study.placement {
+        return placed(placement, answer);
+    }
     let score = answer.scores.describe();
     match outcome.verdict.basis {
         Basis::Score if outcome.verdict.groups == Some(1) => {
@@ -31,6 +35,23 @@ pub fn headline(outcome: &Outcome) -> String {
             answer.title()
         ),
     }
+}
+
+fn placed(placement: &Placement, answer: &Clustering) -> String {
+    let rows = count(answer.partition().covered(), "row");
+    let all = placement.model.clusters.len();
+    let clusters = match &answer.cluster_names[..] {
+        [only] => format!("the model's cluster {}", clip(only, 30)),
+        some if some.len() < all => format!("{} of the model's {all} clusters", some.len()),
+        _ => format!("the model's {all} clusters"),
+    };
+    if !placement.has_scores() {
+        return format!(
+            "{rows} placed in {clusters}; there are too few rows or clusters to score."
+        );
+    }
+    let score = answer.scores.describe();
+    format!("{rows} placed in {clusters} (mean s {score} among these rows).")
 }
 
 fn groups(outcome: &Outcome, miss: Option<Miss>) -> String {

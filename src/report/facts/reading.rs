@@ -49,6 +49,7 @@ fn scale_word(scale: Scale) -> &'static str {
 pub fn scale_reason(study: &Study) -> String {
     match &study.scaling.reason {
         ScaleReason::Chosen => "you chose it".to_owned(),
+        ScaleReason::Model => "the model has it so".to_owned(),
         ScaleReason::Kept => "it is kept from before your changes".to_owned(),
         ScaleReason::Metric => own_scale(study.metric).to_owned(),
         ScaleReason::GivenLabels => "given labels are scored as other tools score them".to_owned(),
@@ -119,6 +120,10 @@ fn metric(study: &Study) -> Option<String> {
 
 fn components(study: &Study) -> Option<String> {
     let components = study.features.preparation.components()?;
+    if study.placement.is_some() {
+        let kept = count(components.count(), "principal component");
+        return Some(format!("reduced to the model's {kept}"));
+    }
     Some(format!(
         "reduced to {}, with {} of the variance",
         count(components.count(), "principal component"),
@@ -139,7 +144,9 @@ fn logs(study: &Study) -> Option<String> {
     if logged.is_empty() {
         return None;
     }
-    let reason = if study.settings.log.is_empty() {
+    let reason = if study.placement.is_some() {
+        "as in the model"
+    } else if study.settings.log.is_empty() {
         "for a long tail"
     } else {
         "as you chose"

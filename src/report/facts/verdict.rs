@@ -55,6 +55,12 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
             method.title(),
             thousands(*size)
         ),
+        Finding::Shares => shares(outcome),
+        Finding::Far { points } => far(&outcome.study, points),
+        Finding::UnseenLevels { cells } => format!(
+            "The model does not know the level in {}, which counts as unlike all that it knows.",
+            count(*cells, "cell")
+        ),
         Finding::NoGaps => {
             "There are no clear gaps: these may be slices of one cloud, or groups that touch."
                 .to_owned()
@@ -70,6 +76,39 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
             format!("k above {most} was dropped: there are only {most} distinct rows.")
         }
     }
+}
+
+fn shares(outcome: &Outcome) -> String {
+    /// A longer list is for a program, and the JSON report has it whole.
+    const MOST_LISTED: usize = 60;
+    let Some(placement) = &outcome.study.placement else {
+        return String::new();
+    };
+    let names = placement.names(outcome.answer());
+    let now = placement.shares();
+    let changes = list_by(0..names.len(), MOST_LISTED, |cluster| {
+        let then = percent(placement.model.clusters[cluster].share);
+        format!(
+            "{}: {then} to {}",
+            clip(&names[cluster], 24),
+            percent(now[cluster])
+        )
+    });
+    format!("Each cluster's share, then and now, is {changes}.")
+}
+
+fn far(study: &Study, points: &[usize]) -> String {
+    let share = percent(points.len() as f64 / study.features.rows.len() as f64);
+    let (verb, noun) = if points.len() == 1 {
+        ("lies", "row")
+    } else {
+        ("lie", "rows")
+    };
+    format!(
+        "{} ({share}) {verb} far outside every cluster: {noun} {}.",
+        count(points.len(), "row"),
+        list_by(points, 5, |&point| row_name(study, point))
+    )
 }
 
 fn column_name(study: &Study, column: usize) -> String {

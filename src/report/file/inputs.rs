@@ -20,7 +20,11 @@ pub fn is_input(file: &Metadata, input: &Input) -> bool {
         Source::Stdin => crate::table::stdin_metadata().is_some_and(|it| is_same(&it, file)),
         Source::Example(_) => false,
     };
-    let mut others = input.attach.iter().chain(&input.exclude.files);
+    let mut others = input
+        .attach
+        .iter()
+        .chain(&input.model)
+        .chain(&input.exclude.files);
     is_source || others.any(|path| is_or_holds(path, file))
 }
 

@@ -94,6 +94,21 @@ impl Destination {
         matches!(self.kind, Kind::File(_))
     }
 
+    /// Whether writing both would put one in the other's place, however their paths are spelled.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let place = |path: &Path| {
+            Some(
+                fs::canonicalize(folder_of(path))
+                    .ok()?
+                    .join(path.file_name()?),
+            )
+        };
+        match (&self.kind, &other.kind) {
+            (Kind::File(own), Kind::File(other)) => place(own) == place(other),
+            _ => self.is_standard_output() && other.is_standard_output(),
+        }
+    }
+
     pub fn is_pipe(&self) -> bool {
         self.kind == Kind::Pipe
     }

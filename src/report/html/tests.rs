@@ -12,6 +12,7 @@ fn render_of(outcome: &Outcome, chosen: &Clustering, file: &str) -> String {
         source: Source::File(file.into()),
         exclude: Default::default(),
         attach: None,
+        model: None,
         options: ReadOptions::default(),
     };
     let report = Report {

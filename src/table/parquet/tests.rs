@@ -253,6 +253,7 @@ fn open(folder: &Path) -> Result<Table> {
     let input = Input {
         source: Source::File(folder.to_owned()),
         attach: None,
+        model: None,
         exclude: Default::default(),
         options: ReadOptions::default(),
     };

@@ -226,6 +226,7 @@ fn attached(name: &str, content: impl AsRef<[u8]>) -> Result<Table> {
     std::fs::write(&other, content).unwrap();
     Table::open(
         &Input {
+            model: None,
             source: Source::File(matrix),
             exclude: Default::default(),
             attach: Some(other),

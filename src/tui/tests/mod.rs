@@ -44,6 +44,7 @@ impl Rig {
             source: Source::File(path),
             exclude: Default::default(),
             attach: None,
+            model: None,
             options: ReadOptions::default(),
         };
         Self {
