@@ -195,7 +195,11 @@ fn tiny_and_repeated_tables_get_finite_evidence() {
     let repeated = to_csv(&blobs(30, 2, 1, 0.0, 1).mapv(f64::signum));
     let progress = Progress::default();
     for text in [FIVE_POINTS, &repeated, "x,y\n1.5,2.5\n3.5,0.5\n"] {
-        let study = study(text, Settings::default()).unwrap();
+        let settings = Settings {
+            metric: Some(crate::settings::Metric::Euclidean),
+            ..Settings::default()
+        };
+        let study = study(text, settings).unwrap();
         let ks: Vec<usize> = (2..=study.max_k).collect();
         for method in [Method::KMeans, Method::Mixture, Method::Groups] {
             let mut figures = curve_noise(&study, method, &ks, &progress).unwrap();
