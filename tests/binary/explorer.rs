@@ -9,7 +9,7 @@ use crate::{files_in, folder_with_rows, printed};
 fn arrows_step_k_and_quitting_leaves_the_verdict() {
     let folder = tempfile::tempdir().unwrap();
     let mut pty = Pty::run(folder.path(), "exec silhouette");
-    pty.wait_for("Silhouette plot, groups");
+    pty.wait_for("groups · mean 0.456");
     pty.send(RIGHT)
         .wait_for("k = 2 · mean 0.532")
         .send(RIGHT)
