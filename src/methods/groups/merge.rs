@@ -21,6 +21,9 @@ const BESIDE_A_GAP: f64 = 0.3;
 const TELLING: f64 = 1.0;
 const MOSTLY: f64 = 0.5;
 
+/// Two pieces that are left alone, such as the halves of a ring, inherit nothing.
+const LEAST_HEIRS: usize = 3;
+
 const NOBODY: u32 = u32::MAX;
 
 struct Pieces<'a> {
@@ -238,6 +241,11 @@ impl<'a> Pieces<'a> {
         self.margins
             .retain(|border, _| !border.contains(&kept) && !border.contains(&gone));
         self.margins.extend(inherited);
+        // Among few pieces no others vouch for an inherited gap, so every border must stand by itself.
+        if self.pieces.iter().flatten().count() < LEAST_HEIRS {
+            self.margins.clear();
+        }
+
         for (border, count) in std::mem::take(&mut self.links) {
             let [a, b] = border.map(|number| if number == gone { kept } else { number });
             if a != b {

@@ -31,7 +31,11 @@ pub struct Pair<'a> {
 pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
     let smaller = pair.pieces[0].len().min(pair.pieces[1].len());
     let crossings = crossings(graph, pair);
+    // Two bent pieces may close a ring, whose two breaks are not one long gap.
+    let could_close = pair.pieces.iter().all(|piece| !piece.is_convex(graph));
+    let ends = if could_close { 2.0 } else { 1.0 };
     let mut best = f64::NEG_INFINITY;
+
     for scale in SCALES {
         if 2 * scale > smaller {
             break;
@@ -50,7 +54,7 @@ pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
             .each_ref()
             .map(|crossings| facing(graph, crossings, scale, saddle));
         let in_one_spot = scale as f64 / SPOTS_PER_NEIGHBORHOOD * widening.exp().max(1.0);
-        let spots = (a.min(b) as f64 / in_one_spot).max(1.0);
+        let spots = (a.min(b) as f64 / in_one_spot / ends).max(1.0);
         best = best.max(errors - (ONE_BREAK - PER_DOUBLING * spots.log2()).max(EVEN_SHEET));
     }
     best
