@@ -12,6 +12,7 @@ pub struct BrayCurtis {
     columns: Columns,
     totals: Vec<f64>,
     points: OnceLock<Space>,
+    roots: OnceLock<Space>,
 }
 
 impl BrayCurtis {
@@ -28,6 +29,7 @@ impl BrayCurtis {
             columns,
             totals,
             points: OnceLock::new(),
+            roots: OnceLock::new(),
         }
     }
 }
@@ -47,6 +49,18 @@ impl Geometry for BrayCurtis {
 
     fn points(&self) -> &Space {
         super::lazily(&self.points, || embedding::from_distances(self))
+    }
+
+    /// Square roots of counts lie to each other much as this distance has it.
+    fn density_points(&self) -> &Space {
+        super::lazily(&self.roots, || {
+            let roots = self.columns.rows().as_standard_layout().sqrt();
+            Space::new(roots.into_shared())
+        })
+    }
+
+    fn is_slanted(&self) -> bool {
+        false
     }
 
     fn distances(&self, row: usize, first: usize, out: &mut [f64]) {

@@ -44,6 +44,17 @@ pub trait Geometry: Send + Sync {
     /// Points that lie to each other much as the rows do: the coordinates, if there are any.
     fn points(&self) -> &Space;
 
+    /// The points among which gaps are sought. Where they can, their axes follow the columns, so that the steps
+    /// between rounded values can be told from gaps.
+    fn density_points(&self) -> &Space {
+        self.points()
+    }
+
+    /// Whether those points were made from distances, and so have their axes at a slant.
+    fn is_slanted(&self) -> bool {
+        matches!(self.form(), Form::Computed | Form::Stored)
+    }
+
     /// Writes the distance from one row to each of the rows from `first` on, as many as `out` holds.
     fn distances(&self, row: usize, first: usize, out: &mut [f64]);
 

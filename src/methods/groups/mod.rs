@@ -57,7 +57,7 @@ fn least_group(rows: usize) -> usize {
 pub fn find(geometry: &dyn Geometry, seed: u64, progress: &Progress) -> Result<Partition> {
     progress.begin("Finding groups", 0);
     let progress = &progress.silent();
-    let space = geometry.points();
+    let space = geometry.density_points();
     let islands = islands::find(space, SAMPLE, least_group(space.len()), seed, progress)?;
     let mut island_of = vec![None; space.len()];
     for (island, rows) in islands.iter().enumerate() {
@@ -86,7 +86,7 @@ pub fn gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option
     if partition.covered() < FEWEST_ROWS {
         return None;
     }
-    let space = geometry.points();
+    let space = geometry.density_points();
     let assigned: Vec<usize> = partition.assigned().map(|(row, _)| row).collect();
     let rows = sample(
         &assigned,

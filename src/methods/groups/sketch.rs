@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::graph::quantile;
 use crate::algebra;
 use crate::error::Result;
-use crate::geometry::{Form, Geometry, Neighbors, Points, Space};
+use crate::geometry::{Geometry, Neighbors, Points, Space};
 use crate::progress::Progress;
 use crate::random::{Generator, Stream};
 
@@ -27,6 +27,8 @@ const MANY_COPIES: usize = 5;
 const POINT_BLUR: f64 = 1e-3;
 /// Fewer repeats than this share of the rows are accidents, and no sign of rounding.
 const LATTICE_REPEATS: f64 = 0.03;
+/// A blur of one step closes a lattice only along its own axes. This many steps close it at any slant.
+const SLANTED_BLUR: f64 = 1.75;
 /// Two steps that differ by less than this share are even.
 const EVEN: f64 = 1e-6;
 
@@ -44,7 +46,7 @@ impl Sketch {
         seed: u64,
         progress: &Progress,
     ) -> Result<Self> {
-        let space = geometry.points();
+        let space = geometry.density_points();
 
         let narrow = &space.narrow.points;
         let mut points = Array2::from_shape_fn((rows.len(), space.dims()), |(at, dim)| {
@@ -55,10 +57,10 @@ impl Sketch {
         } else {
             1.0
         };
-        if matches!(geometry.form(), Form::Computed | Form::Stored) {
+        if geometry.is_slanted() {
             let draw = space.dims();
             let generator = &mut Stream::Groups { draw }.generator(seed);
-            let width = strength * grain(&points);
+            let width = strength * SLANTED_BLUR * grain(&points);
             points.mapv_inplace(|value| value + width * (generator.random::<f64>() - 0.5));
         }
         let columns: Vec<_> = points.axis_iter_mut(Axis(1)).collect();
