@@ -7,8 +7,8 @@ use crate::analysis::profile::{ProfileLine, ProfileTable};
 use crate::analysis::{Clustering, Study};
 use crate::words::{clip, measure, percent};
 
-/// About one printed page.
-const MOST_LINES: usize = 40;
+/// Twenty categories of three levels, and about one printed page.
+const MOST_LINES: usize = 60;
 /// Of those, so many are kept for columns that were not clustered on, which many features would crowd out.
 const KEPT_FOR_OTHERS: usize = 12;
 /// As many as fit across a printed page. More go into further tables.

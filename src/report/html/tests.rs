@@ -101,7 +101,6 @@ fn names_and_cells_stay_text() {
 #[test]
 fn the_size_does_not_grow_with_the_rows() {
     let size = |rows| render(&to_csv(&blobs(rows, 1, 3, 9.0, 1)), with_ks([3])).len();
-    // A few more of the map's squares are filled.
     let [few, many] = [5000, 50_000].map(size);
     assert!(many < few + few / 5 && many < 100_000, "{few}, {many}");
 }
@@ -109,7 +108,7 @@ fn the_size_does_not_grow_with_the_rows() {
 #[test]
 fn what_is_cut_is_said() {
     let mut table = String::new();
-    for (at, line) in to_csv(&blobs(140, 45, 70, 9.0, 1)).lines().enumerate() {
+    for (at, line) in to_csv(&blobs(140, 65, 70, 9.0, 1)).lines().enumerate() {
         let label = match at {
             0 => "label".to_owned(),
             _ => format!("g{}", at % 70),
@@ -119,7 +118,7 @@ fn what_is_cut_is_said() {
     let page = render(&table, with_labels("label"));
     assert_eq!(page.matches("<article>").count(), MOST_CLUSTERS);
     assert!(page.contains("are 60 of 70 clusters"));
-    assert!(page.contains("are 40 of 46 columns"));
+    assert!(page.contains("are 40 of 66 columns"));
     assert!(page.contains(" lines; <code>--format profile"));
 }
 

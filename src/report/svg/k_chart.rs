@@ -6,7 +6,7 @@ use ::svg::node::element::{Circle, Group, Polyline};
 
 use super::draw::{
     Anchor, BOTTOM, COLORS, FAINT, HALF_TEXT_HEIGHT, INK, LABEL_GAP, SMALL_FONT, TICK_LENGTH, TOP,
-    axis_title, heading, horizontal, label, points, round, tick_label, vertical,
+    axis_title, heading, horizontal, label, points, round, tick_label, vertical, with_halo,
 };
 use crate::analysis::{Clustering, Outcome};
 use crate::settings::Method;
@@ -185,7 +185,8 @@ fn add_marks(chart: &mut Group, outcome: &Outcome, axes: &Axes) {
     for (clustering, word) in marks {
         let y = axes.y(clustering.scores.mean) + MARK_DROP;
         let mark = label(axes.x(clustering.k()), y, Anchor::Middle, word);
-        chart.append(mark.set("font-size", SMALL_FONT).set("font-weight", "bold"));
+        let mark = mark.set("font-size", SMALL_FONT).set("font-weight", "bold");
+        chart.append(with_halo(mark));
     }
 }
 

@@ -20,9 +20,11 @@ use crate::words::clip;
 pub const WIDTH: f64 = 720.0;
 /// Keeps the outermost dots and names inside the frame.
 const PADDING: f64 = 22.0;
-/// Squares of about 7 pixels, which the largest dots fill.
-const SQUARES_ACROSS: usize = 90;
-const SQUARES_UP: usize = 50;
+/// Squares across and up, from about 7 pixels, which the largest dots fill, to 11.
+const GRIDS: [[usize; 2]; 3] = [[90, 50], [72, 40], [59, 33]];
+/// More would only paint the clusters solid. The last grid has no more squares than this.
+const MOST_DOTS: usize = 2000;
+const _: () = assert!(GRIDS[2][0] * GRIDS[2][1] <= MOST_DOTS);
 /// For one row, a few, and many.
 const DOT_SIZES: [f64; 3] = [4.5, 6.0, 8.0];
 /// Up to so many rows there is room to draw every dot larger.
@@ -69,12 +71,20 @@ struct Square {
     point: usize,
 }
 
-/// Those that hold any row.
+/// Those that hold any row, on the finest grid where they are few enough.
 fn squares(places: &[[f32; 2]]) -> Vec<Square> {
+    GRIDS
+        .into_iter()
+        .map(|grid| squares_of(grid, places))
+        .find(|squares| squares.len() <= MOST_DOTS)
+        .unwrap_or_default()
+}
+
+fn squares_of([columns, lines]: [usize; 2], places: &[[f32; 2]]) -> Vec<Square> {
     let step = |share: f32, steps: usize| ((share * steps as f32) as usize).min(steps - 1);
-    let mut squares = vec![Square::default(); SQUARES_ACROSS * SQUARES_UP];
+    let mut squares = vec![Square::default(); columns * lines];
     for (point, &[across, up]) in places.iter().enumerate() {
-        let at = step(up, SQUARES_UP) * SQUARES_ACROSS + step(across, SQUARES_ACROSS);
+        let at = step(up, lines) * columns + step(across, columns);
         let square = &mut squares[at];
         if square.rows == 0 || lot(point) < lot(square.point) {
             square.point = point;
