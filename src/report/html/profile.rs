@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::markup::{self, cluster_name, cut_note, note};
-use crate::analysis::profile::{ProfileLine, ProfileTable};
+use crate::analysis::profile::{ProfileLine, ProfileTable, has_telling_text};
 use crate::analysis::{Clustering, Study};
 use crate::words::{clip, measure, percent};
 
@@ -11,6 +11,8 @@ use crate::words::{clip, measure, percent};
 const MOST_LINES: usize = 60;
 /// Of those, so many are kept for columns that were not clustered on, which many features would crowd out.
 const KEPT_FOR_OTHERS: usize = 12;
+/// An embedding's dimensions tell a reader little, so a few of them will do.
+const MOST_FEATURES_BESIDE_TEXT: usize = 10;
 /// As many as fit across a printed page. More go into further tables.
 const CLUSTERS_ACROSS: usize = 8;
 /// About two lines of the first column.
@@ -36,7 +38,7 @@ pub fn section(
     if table.lines.is_empty() {
         return html! {};
     }
-    let lines = shown_lines(table);
+    let lines = shown_lines(study, table);
     let mut key = format!(
         "Means and shares, the most telling first. ▲ and ▼ mark those at least {MARKED_SDS} \
          standard deviations above or below the overall figure."
@@ -56,9 +58,13 @@ pub fn section(
 }
 
 /// The first of the features' lines and the first of the others, in the table's order.
-fn shown_lines(table: &ProfileTable) -> Vec<&ProfileLine> {
+fn shown_lines<'a>(study: &Study, table: &'a ProfileTable) -> Vec<&'a ProfileLine> {
     let others = table.lines.iter().filter(|line| !line.is_feature).count();
-    let mut room_for_features = MOST_LINES - others.min(KEPT_FOR_OTHERS);
+    let mut room_for_features = if has_telling_text(study) {
+        MOST_FEATURES_BESIDE_TEXT
+    } else {
+        MOST_LINES - others.min(KEPT_FOR_OTHERS)
+    };
     let mut shown = Vec::new();
     for line in &table.lines {
         if line.is_feature {

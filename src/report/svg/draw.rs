@@ -9,8 +9,10 @@ use crate::analysis::Clustering;
 use crate::words::clip;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers, without their pale yellow.
-pub const COLORS: [&str; 8] = [
+/// The last four are darker than any of those.
+pub const COLORS: [&str; 12] = [
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c7ab8", "#777777",
+    "#7a1f4d", "#2a2470", "#6b4a12", "#14483a",
 ];
 pub const INK: &str = "#222222";
 pub const FAINT: &str = "#dddddd";
