@@ -1,5 +1,6 @@
 mod body;
 mod kinds;
+mod profile;
 
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;

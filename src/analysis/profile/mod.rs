@@ -103,3 +103,6 @@ fn extremes(members: &mut [u32], count: usize, scores: &Scores, end: End) -> Vec
         .map(|&point| point as usize)
         .collect()
 }
+
+#[cfg(test)]
+mod tests;

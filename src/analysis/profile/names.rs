@@ -1,6 +1,6 @@
 //! What sets a cluster apart, in short phrases, and the names that those suggest.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::columns::{has_telling_text, is_feature, is_flag};
 use super::{MakeUp, Profile, Trait, profiles};
@@ -23,14 +23,17 @@ pub fn suggested_names(study: &Study, clustering: &Clustering) -> Vec<String> {
         .iter()
         .map(|profile| candidates(study, profile))
         .collect();
+    let mut holders: HashMap<&String, usize> = HashMap::new();
+    for name in candidates.iter().flatten() {
+        *holders.entry(name).or_default() += 1;
+    }
     let mut taken = HashSet::new();
     let mut names = Vec::new();
     for (cluster, own) in candidates.iter().enumerate() {
-        let is_shared = |name: &String| {
-            let holders = candidates.iter().filter(|other| other.contains(name));
-            holders.count() > 1
-        };
-        let stem = own.iter().find(|name| !is_shared(name)).unwrap_or(&own[0]);
+        let stem = own
+            .iter()
+            .find(|&name| holders[name] == 1)
+            .unwrap_or(&own[0]);
         let mut name = stem.clone();
         while taken.contains(&name) {
             name = format!("{name} {}", cluster + 1);
