@@ -14,6 +14,8 @@ const NOTABLE_SDS: f64 = 0.3;
 const WIDEST_NAME: usize = 24;
 /// One keyword seldom names a topic.
 const KEYWORDS_IN_A_NAME: usize = 2;
+/// A cluster can go by a level that this much of it has, without the figure.
+const DOMINANT_SHARE: f64 = 0.75;
 /// A longer name is a description.
 const MOST_PARTS_IN_A_NAME: usize = 3;
 
@@ -46,7 +48,7 @@ pub fn suggested_names(study: &Study, clustering: &Clustering) -> Vec<String> {
 
 /// Ever longer names: at least one.
 fn candidates(study: &Study, profile: &Profile) -> Vec<String> {
-    let phrases = differences(study, profile);
+    let phrases = phrases(study, profile, Wording::Name);
     let prefers_words = has_telling_text(study) || phrases.is_empty();
     let names = if prefers_words && !profile.keywords.is_empty() {
         beginnings(&profile.keywords, KEYWORDS_IN_A_NAME, " ")
@@ -71,13 +73,23 @@ fn beginnings(parts: &[String], fewest: usize, joint: &str) -> Vec<String> {
 
 /// The notable ones, the largest first. Categories that only describe count where there are no features.
 pub fn differences(study: &Study, profile: &Profile) -> Vec<String> {
+    phrases(study, profile, Wording::Description)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wording {
+    Description,
+    Name,
+}
+
+fn phrases(study: &Study, profile: &Profile, wording: Wording) -> Vec<String> {
     let mut found = Vec::new();
     for amount in &profile.traits {
         found.push((amount.sds.abs(), amount_phrase(study, amount)));
     }
     for make_up in &profile.make_up {
         let counts = study.metric == Metric::Precomputed || is_feature(study, make_up.column);
-        if counts && let Some(phrase) = level_phrase(study, make_up) {
+        if counts && let Some(phrase) = level_phrase(study, make_up, wording) {
             found.push((make_up.sds, phrase));
         }
     }
@@ -97,13 +109,16 @@ fn amount_phrase(study: &Study, amount: &Trait) -> String {
     }
 }
 
-fn level_phrase(study: &Study, make_up: &MakeUp) -> Option<String> {
+fn level_phrase(study: &Study, make_up: &MakeUp, wording: Wording) -> Option<String> {
     let (level, share) = make_up.shares.get(make_up.telling)?;
     let name = column_name(study, make_up.column);
     let flag = is_flag(study, make_up.column).then(|| level.parse::<f64>());
     Some(match flag {
         Some(Ok(1.0)) => format!("{} {name}", percent(*share)),
         Some(Ok(0.0)) => format!("{} {name}", percent(1.0 - share)),
+        _ if wording == Wording::Name && *share >= DOMINANT_SHARE => {
+            format!("{name} {}", clip(level, WIDEST_NAME))
+        }
         _ => format!("{name} {} {}", percent(*share), clip(level, WIDEST_NAME)),
     })
 }

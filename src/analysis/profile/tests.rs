@@ -210,3 +210,19 @@ fn names_tell_like_clusters_apart() {
         ["high x, net", "0% senior"]
     );
 }
+
+#[test]
+fn a_dominant_level_names_its_cluster() {
+    let text = "plan,senior\n".to_owned()
+        + &"basic,0\n".repeat(9)
+        + &"gold,0\n".repeat(9)
+        + &"gold,1\n".repeat(3);
+    let settings = Settings {
+        metric: Some(crate::settings::Metric::Gower),
+        ..with_ks([3])
+    };
+    let outcome = analyse(&text, settings).unwrap();
+    let mut names = suggested_names(&outcome.study, outcome.best());
+    names.sort();
+    assert_eq!(names, ["100% senior", "plan basic", "plan gold"]);
+}
