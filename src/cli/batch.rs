@@ -14,6 +14,7 @@ use crate::progress::Progress;
 use crate::report::{Destination, Format, Report, csv_omissions, facts};
 use crate::settings::{Input, Settings};
 use crate::table::Table;
+use crate::words::count;
 
 pub fn report(flags: &Flags) -> Result<()> {
     let (input, settings) = flags.request()?;
@@ -42,6 +43,15 @@ pub fn report(flags: &Flags) -> Result<()> {
     if format == Format::Csv {
         for omission in csv_omissions(&outcome.study, outcome.answer()) {
             complain(&format!("silhouette: {omission}"));
+        }
+    }
+    let has_findings = matches!(format, Format::Text | Format::Json | Format::Html);
+    if outcome.study.placement.is_some() && !has_findings {
+        for finding in &outcome.verdict.findings {
+            complain(&format!(
+                "silhouette: {}",
+                facts::finding(&outcome, finding)
+            ));
         }
     }
     let report = Report {
@@ -91,6 +101,12 @@ fn model_destination(
 fn save_model(outcome: &Outcome, destination: &Destination, progress: &Progress) -> Result<()> {
     let model = Model::fit(&outcome.study, outcome.answer())?;
     destination.write(progress, |out| model.write(out))?;
+    if model.misplaced_rows() > 0 {
+        let rows = count(model.misplaced_rows(), "row");
+        complain(&format!(
+            "silhouette: the model puts {rows} of those it was made from in another cluster"
+        ));
+    }
     if model.holds_rows() {
         complain(&format!(
             "silhouette: {} holds the feature values of some rows, which it needs to place new ones; share it as you would the data",
@@ -102,7 +118,7 @@ fn save_model(outcome: &Outcome, destination: &Destination, progress: &Progress)
 
 fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
     const UNKNOWN: &str =
-        "--output: the name must end in .csv, .json, .svg or .txt, unless --format is given";
+        "--output: the name must end in .csv, .html, .json, .svg or .txt, unless --format is given";
     match (asked, path) {
         (Some(format), _) => Ok(format),
         (None, Some(path)) => Format::of_path(path).ok_or_else(|| Error::Usage(UNKNOWN.to_owned())),

@@ -133,11 +133,10 @@ fn comparison(study: &Study, clustering: &Clustering) -> Option<Section> {
 }
 
 fn rows(study: &Study, clustering: &Clustering) -> Section {
-    let title = format!(
-        "Rows of {}, mean s {:.4}",
-        clustering.title(),
-        clustering.scores.mean
-    );
+    let mut title = format!("Rows of {}", clustering.title());
+    if clustering.scores.is_defined() {
+        title += &format!(", mean s {:.4}", clustering.scores.mean);
+    }
     // The last column, unnamed and aligned left, says why a row was left out.
     let headings = [&["row"][..], &facts::SCORE_HEADINGS, &["<"]].concat();
     let rows = (0..study.table.rows()).map(|row| row_cells(study, clustering, row));

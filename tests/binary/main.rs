@@ -9,6 +9,7 @@ mod answer;
 mod connection;
 mod exact;
 mod explorer;
+mod model;
 mod pty;
 mod reports;
 mod terminals;

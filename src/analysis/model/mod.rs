@@ -86,6 +86,11 @@ impl Model {
         self.placer.holds_rows() || self.preparation.holds_rows()
     }
 
+    /// How many of the rows that it was fitted on it would put in another cluster.
+    pub fn misplaced_rows(&self) -> usize {
+        self.placer.misplaced_rows()
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.clusters.iter().map(|it| it.name.clone()).collect()
     }

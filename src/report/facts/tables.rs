@@ -62,8 +62,14 @@ fn k_cells(outcome: &Outcome, clustering: &Clustering) -> Vec<String> {
         clustering
             .baseline()
             .map_or(String::new(), |baseline| format!("≈{baseline:.2}")),
-        format!("{mark}{:.3}", scores.mean_of_clusters()),
-        format!("{mark}{}", percent(scores.negative_share)),
+        if_defined(
+            clustering,
+            format!("{mark}{:.3}", scores.mean_of_clusters()),
+        ),
+        if_defined(
+            clustering,
+            format!("{mark}{}", percent(scores.negative_share)),
+        ),
         thousands(smallest),
         clustering
             .grouping
@@ -71,6 +77,15 @@ fn k_cells(outcome: &Outcome, clustering: &Clustering) -> Vec<String> {
             .map(measure)
             .unwrap_or_default(),
     ]
+}
+
+/// A dash stands for a figure of scores that there are too few rows for.
+fn if_defined(clustering: &Clustering, figure: String) -> String {
+    if clustering.scores.is_defined() {
+        figure
+    } else {
+        "–".to_owned()
+    }
 }
 
 pub fn agreement(comparison: &Comparison, method: Method) -> String {
@@ -119,8 +134,8 @@ pub fn score_cells(clustering: &Clustering, cluster: usize, score: RowScore) -> 
         name(cluster),
         measure(score.a().unwrap_or(f64::NAN)),
         measure(score.b()),
-        format!("{:.3}", score.s()),
-        name(score.neighbor()),
+        if_defined(clustering, format!("{:.3}", score.s())),
+        if_defined(clustering, name(score.neighbor())),
     ]
 }
 

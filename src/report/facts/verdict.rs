@@ -79,14 +79,12 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
 }
 
 fn shares(outcome: &Outcome) -> String {
-    /// A longer list is for a program, and the JSON report has it whole.
-    const MOST_LISTED: usize = 60;
     let Some(placement) = &outcome.study.placement else {
         return String::new();
     };
     let names = placement.names(outcome.answer());
     let now = placement.shares();
-    let changes = list_by(0..names.len(), MOST_LISTED, |cluster| {
+    let changes = list_by(0..names.len(), names.len(), |cluster| {
         let then = percent(placement.model.clusters[cluster].share);
         format!(
             "{}: {then} to {}",

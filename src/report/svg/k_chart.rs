@@ -43,6 +43,9 @@ pub fn draw(outcome: &Outcome, chosen: &Clustering, panel_left: f64) -> Group {
 
     let mut chart = Group::new().add(heading(panel_left, "Mean silhouette by k"));
     add_grid(&mut chart, &axes);
+    if !chosen.scores.is_defined() {
+        return chart;
+    }
     add_curves(&mut chart, clusterings, &axes);
     // The chosen one has first claim to a tick, and is drawn last so that nothing covers it.
     let ks = std::iter::once(chosen)

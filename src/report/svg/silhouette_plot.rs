@@ -154,7 +154,11 @@ fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Outline, axis: &
     let name = clip(&clustering.cluster_names[band.cluster], LONGEST_NAME);
     let mean = clustering.scores.clusters[band.cluster].mean;
     let size = thousands(clustering.partition().sizes()[band.cluster]);
-    let summary = format!("{}{mean:.2} (n = {size})", clustering.scores.mark());
+    let summary = if clustering.scores.is_defined() {
+        format!("{}{mean:.2} (n = {size})", clustering.scores.mark())
+    } else {
+        format!("n = {size}")
+    };
     let y = band.baseline();
     plot.append(label(axis.left - LABEL_GAP, y, Anchor::End, &name));
     plot.append(
@@ -163,6 +167,9 @@ fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Outline, axis: &
 }
 
 fn add_mean(plot: &mut Group, clustering: &Clustering, axis: &WidthScale) {
+    if !clustering.scores.is_defined() {
+        return;
+    }
     let x = axis.x(clustering.scores.mean);
     let text = format!("mean {}", clustering.scores.describe());
     plot.append(vertical(x, TOP - 2.0, BOTTOM, INK).set("stroke-dasharray", "5 4"));
