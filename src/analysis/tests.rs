@@ -316,11 +316,11 @@ fn clusters_keep_their_colour_and_place_from_k_to_k() {
     );
     assert_eq!(
         facts::change(two, three),
-        "From k = 2: cluster 1 split into 1 and 3."
+        "From k = 2: one cluster split into 1 and 3."
     );
     assert_eq!(
         facts::change(three, two),
-        "From k = 3: clusters 1 and 3 merged into 1."
+        "From k = 3: two clusters merged into cluster 1."
     );
 }
 

@@ -1,12 +1,11 @@
 //! Everything that can happen to the explorer.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crossterm::event::KeyEvent;
 use ratatui::layout::Size;
 
-use super::job::Target;
+use super::job::{Saved, Target};
 use super::query::{Query, Reply};
 use crate::analysis::{Outcome, Study};
 use crate::error::Result;
@@ -29,7 +28,7 @@ pub enum Event {
     TargetChecked(Result<Target>),
     /// The export's destination is open, so a pipe has its reader.
     ExportOpened,
-    Exported(Result<PathBuf>),
+    Exported(Result<Saved>),
 }
 
 pub enum News {

@@ -1,6 +1,7 @@
 //! What the footer offers on each screen. A hint names actions, and the key table gives their keys.
 
 use super::app::Prompt;
+use super::format::ending_of;
 use super::keys::{self, Action, Key};
 use super::layout::View;
 
@@ -48,9 +49,18 @@ impl Footer {
     pub fn of_prompt(prompt: &Prompt) -> Self {
         let cancel = Hint::of_key(keys::CANCEL, "cancel");
         let first = match prompt {
-            Prompt::Export { .. } => vec![
-                Hint::of_key(keys::CONFIRM, "save"),
-                Hint::of_key(keys::NEXT_FORMAT, ".csv rows, .json report, .svg figure"),
+            Prompt::Export { typed, suggestion } => {
+                let name = if typed.is_empty() { suggestion } else { typed };
+                let deed = ending_of(name.trim()).map_or("save", |ending| ending.deed);
+                vec![
+                    Hint::of_key(keys::CONFIRM, deed),
+                    Hint::of_key(keys::NEXT_FORMAT, "figure, page, profile, model…"),
+                    cancel,
+                ]
+            }
+            Prompt::Name(_) => vec![
+                Hint::of_key(keys::CONFIRM, "name it"),
+                Hint::of_key(keys::EDIT_SUGGESTION, "edit the suggestion"),
                 cancel,
             ],
             Prompt::Search(_) => vec![Hint::of_key(keys::CONFIRM, "find"), cancel],
@@ -86,9 +96,9 @@ impl Footer {
             ));
         }
         for &(_, action) in keys::all() {
-            // The tree is not for a first look, so it comes last and only where there is room.
+            // The profile and the tree are not for a first look, so they come late, where there is room.
             if let Action::Show(view) = action
-                && (view != View::Tree || view == current)
+                && (!matches!(view, View::Profile | View::Tree) || view == current)
             {
                 footer.optional.push(Hint {
                     is_current: view == current,
@@ -108,6 +118,8 @@ fn most_useful(view: View) -> Vec<Hint> {
     let scale = hint(Action::Scale, "scale");
     let exclude = hint(Action::Exclude, "leave out");
     let undo = hint(Action::Undo, "undo");
+    let name = hint(Action::Name, "name");
+    let profile = hint(Action::Show(View::Profile), View::Profile.name());
     match view {
         View::Rows => vec![
             sort,
@@ -116,12 +128,26 @@ fn most_useful(view: View) -> Vec<Hint> {
             hint(Action::Search, "search"),
             hint(Action::Method, "method"),
             hint(Action::Metric, "metric"),
+            profile,
             hint(Action::Show(View::Tree), View::Tree.name()),
             scale,
             exclude,
             hint(Action::Zoom, "zoom"),
         ],
-        View::Clusters => vec![hint(Action::Open, "rows"), exclude, undo, export],
+        View::Clusters => vec![
+            profile,
+            name,
+            hint(Action::Open, "rows"),
+            exclude,
+            undo,
+            export,
+        ],
+        View::Profile => vec![
+            Hint::of_actions(&[Action::Pan(-1), Action::Pan(1)], "cluster"),
+            name,
+            hint(Action::Search, "search"),
+            export,
+        ],
         View::Tree => vec![
             hint(Action::Method, "method"),
             Hint::of_actions(&UP_AND_DOWN, "branch"),

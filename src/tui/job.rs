@@ -1,11 +1,13 @@
 //! The work that the explorer hands to background threads.
 
+use std::io::{self, Write};
 use std::mem::Discriminant;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::event::{Event, News};
+use super::format::{Product, ending_of};
 use super::query::Query;
 use crate::analysis::{Choice, Clustering, Outcome, ScaleReason, Scaling, Study, Sweep};
 use crate::error::{Error, Result};
@@ -67,9 +69,15 @@ pub struct ExportJob {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub destination: Destination,
-    pub format: Format,
+    pub product: Product,
     /// Whether writing would replace something.
     pub exists: bool,
+}
+
+pub struct Saved {
+    pub path: PathBuf,
+    /// A model is handed on, so the user must hear if it holds rows' values.
+    pub is_model_with_rows: bool,
 }
 
 impl Job {
@@ -213,15 +221,15 @@ impl Target {
             (Some(rest), Some(home)) => home.join(rest),
             _ => PathBuf::from(name),
         };
-        let Some(format) = Format::of_path(&path) else {
+        let Some(ending) = ending_of(name) else {
             return Err(Error::Write {
                 path,
-                cause: "the name must end in .csv, .json, .svg or .txt".to_owned(),
+                cause: "the name must end in .csv, .json, .svg, .html or .txt".to_owned(),
             });
         };
         Ok(Self {
             destination: Destination::new(&path, input)?,
-            format,
+            product: ending.product,
             exists: path.exists(),
         })
     }
@@ -229,10 +237,26 @@ impl Target {
 
 impl ExportJob {
     pub fn needs_scoring(&self) -> bool {
-        self.target.format == Format::Csv && !self.chosen.scores.is_exact()
+        self.target.product == Product::Report(Format::Csv) && !self.chosen.scores.is_exact()
     }
 
-    fn run(&self, progress: &Progress, send: &dyn Fn(Event)) -> Result<PathBuf> {
+    fn run(&self, progress: &Progress, send: &dyn Fn(Event)) -> Result<Saved> {
+        let is_model_with_rows = false;
+        match self.target.product {
+            Product::Report(format) => self.write_report(format, progress, send)?,
+        }
+        Ok(Saved {
+            path: self.target.destination.path().to_owned(),
+            is_model_with_rows,
+        })
+    }
+
+    fn write_report(
+        &self,
+        format: Format,
+        progress: &Progress,
+        send: &dyn Fn(Event),
+    ) -> Result<()> {
         let mut chosen = self.chosen.clone();
         if self.needs_scoring() {
             chosen.scores = Arc::new(
@@ -244,7 +268,7 @@ impl ExportJob {
             );
         }
         let mut outcome = self.outcome.clone();
-        if self.target.format != Format::Csv {
+        if !matches!(format, Format::Csv | Format::Profile) {
             outcome = with_evidence(&outcome, chosen.choice, progress)?;
             chosen = outcome.find(chosen.choice).cloned().unwrap_or(chosen);
         }
@@ -254,16 +278,24 @@ impl ExportJob {
             chosen: &chosen,
             ascii: false,
         };
-        let destination = &self.target.destination;
-        let written = destination.write(progress, |out| {
+        self.write(progress, send, |out| report.write(format, out, progress))
+    }
+
+    fn write(
+        &self,
+        progress: &Progress,
+        send: &dyn Fn(Event),
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let written = self.target.destination.write(progress, |out| {
             send(Event::ExportOpened);
-            report.write(self.target.format, out, progress)
+            content(out)
         });
         if let Err(error) = written {
             // A stop reaches the writer as a failure to write.
             progress.check()?;
             return Err(error);
         }
-        Ok(destination.path().to_owned())
+        Ok(())
     }
 }

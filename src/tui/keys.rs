@@ -26,6 +26,8 @@ pub enum Action {
     Zoom,
     ChartTable,
     Open,
+    OpenRow,
+    Name,
     Verdict,
     Method,
     Metric,
@@ -73,6 +75,7 @@ const fn bind(label: &'static str, help: &'static str, keys: &'static [(Key, Act
 pub const CONFIRM: Key = Key::Plain(KeyCode::Enter);
 pub const CANCEL: Key = Key::Plain(KeyCode::Esc);
 pub const NEXT_FORMAT: Key = Key::Plain(KeyCode::Tab);
+pub const EDIT_SUGGESTION: Key = Key::Plain(KeyCode::Tab);
 pub const YES: Key = letter('y');
 pub const NO: Key = letter('n');
 
@@ -95,10 +98,12 @@ pub const SECTIONS: [(&str, &[Binding]); 5] = {
                 (letter('1'), Show(View::Rows)), (letter('2'), Show(View::Clusters)),
                 (letter('3'), Show(View::Map)), (letter('4'), Show(View::Columns)),
             ]),
+            bind("5", "profile: columns against clusters", &[(letter('5'), Show(View::Profile))]),
             bind("6", "tree: how clusters split as k grows", &[(letter('6'), Show(View::Tree))]),
             bind("Tab", "next pane", &[(Plain(Tab), Focus(1)), (Plain(BackTab), Focus(-1))]),
             bind("z", "zoom the pane", &[(letter('z'), Zoom)]),
             bind("Enter", "a cluster's rows; score a column", &[(Plain(Enter), Open)]),
+            bind("o", "open the row, to read all of it", &[(letter('o'), OpenRow)]),
             bind("Esc", "back; stop an export", &[(Plain(Esc), Back)]),
         ]),
         ("Move", &[
@@ -128,7 +133,8 @@ pub const SECTIONS: [(&str, &[Binding]); 5] = {
             bind("u", "undo a change", &[(letter('u'), Undo)]),
         ]),
         ("Finish", &[
-            bind("e", "export CSV, JSON or SVG", &[(letter('e'), Export)]),
+            bind("r", "name the cluster at the cursor", &[(letter('r'), Name)]),
+            bind("e", "export rows, page, profile, model…", &[(letter('e'), Export)]),
             bind("y", "copy the command for this screen", &[(letter('y'), CopyCommand)]),
             bind("?", "this help", &[(letter('?'), Help)]),
             bind("Ctrl-z", "suspend; Ctrl-l repaints", &[(Control('z'), Suspend), (Control('l'), Repaint)]),

@@ -36,6 +36,7 @@ pub enum View {
     Clusters,
     Map,
     Columns,
+    Profile,
     Tree,
 }
 
@@ -46,8 +47,10 @@ pub enum Pane {
     Data,
     Scores,
     Clusters,
+    Detail,
     Map,
     Columns,
+    Profile,
     Tree,
 }
 
@@ -58,6 +61,7 @@ impl View {
             Self::Clusters => "clusters",
             Self::Map => "map",
             Self::Columns => "columns",
+            Self::Profile => "profile",
             Self::Tree => "tree",
         }
     }
@@ -66,9 +70,10 @@ impl View {
     pub fn panes(self) -> &'static [Pane] {
         match self {
             Self::Rows => &[Pane::Chart, Pane::Plot, Pane::Data, Pane::Scores],
-            Self::Clusters => &[Pane::Clusters, Pane::Chart, Pane::Plot],
+            Self::Clusters => &[Pane::Clusters, Pane::Detail, Pane::Chart, Pane::Plot],
             Self::Map => &[Pane::Map],
             Self::Columns => &[Pane::Columns],
+            Self::Profile => &[Pane::Profile],
             Self::Tree => &[Pane::Tree],
         }
     }
@@ -135,6 +140,8 @@ pub struct Contents {
     /// The bars of the k chart that carry a name, and those that carry a k.
     pub named: usize,
     pub found: usize,
+    /// How many clusters are on screen.
+    pub k: usize,
     /// The lines of the headline and of what must follow it.
     pub verdict_lines: usize,
 }
@@ -208,13 +215,10 @@ pub fn split_map(area: Rect) -> (Rect, Rect) {
     cut_left(area, area.width - LEGEND_WIDTH)
 }
 
-/// The list of `k` clusters, and the profile under it.
-pub fn split_clusters(area: Rect, k: usize, zoomed: bool) -> (Rect, Rect) {
-    if zoomed || area.height < STACKED_HEIGHT {
-        return cut_top(area, area.height);
-    }
-    let wanted = cells(k).saturating_add(LIST_FRAME);
-    cut_top(area, wanted.min(minor_share(area.height) + 1))
+/// The heat map, and under it a cross-table of so many levels if there is one.
+pub fn split_profile(area: Rect, levels: Option<usize>) -> (Rect, Rect) {
+    let wanted = levels.map_or(0, |levels| cells(levels).saturating_add(LIST_FRAME));
+    cut_top(area, area.height - wanted.min(minor_share(area.height)))
 }
 
 /// The lines on how the file was read, and the list of columns under them.
@@ -273,8 +277,8 @@ fn panes(arrangement: Arrangement, contents: Contents, body: Rect) -> Vec<(Pane,
     /// Taller charts show no more, so the lists get the rest.
     const TALLEST_OVER_ROWS: u16 = 26;
     const TALLEST_OVER_CLUSTERS: u16 = 18;
-    /// The clusters and a profile need this much, and charts join them only if they too can be read.
-    const CLUSTERS_HEIGHT: u16 = 20;
+    /// The clusters and their detail want this much, and charts join them only if they too can be read.
+    const CLUSTERS_HEIGHT: u16 = 32;
     const SHORTEST_CHARTS: u16 = 10;
 
     let Arrangement {
@@ -300,13 +304,24 @@ fn panes(arrangement: Arrangement, contents: Contents, body: Rect) -> Vec<(Pane,
             );
             [
                 charts(arrangement, contents, top),
-                vec![(Pane::Clusters, bottom)],
+                clusters(focus, contents.k, bottom),
             ]
             .concat()
         }
         _ if in_chart => charts(arrangement, contents, body),
+        View::Clusters => clusters(focus, contents.k, body),
         _ => vec![(focus, body)],
     }
+}
+
+/// The list of `k` clusters over the detail of one, or one of the two.
+fn clusters(focus: Pane, k: usize, area: Rect) -> Vec<(Pane, Rect)> {
+    if area.height < STACKED_HEIGHT {
+        return vec![(focus, area)];
+    }
+    let wanted = cells(k).saturating_add(LIST_FRAME);
+    let (list, detail) = cut_top(area, wanted.min(area.height / 2));
+    vec![(Pane::Clusters, list), (Pane::Detail, detail)]
 }
 
 /// The k chart beside the plot, or the one of them that matters more.

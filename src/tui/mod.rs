@@ -8,8 +8,10 @@
 
 mod app;
 mod banner;
+mod detail;
 mod event;
 mod farewell;
+mod format;
 mod hints;
 mod job;
 mod keys;

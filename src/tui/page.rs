@@ -1,14 +1,17 @@
 //! Running text, set in lines. The app scrolls by them, and the views draw them.
 
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
 use super::keys::SECTIONS;
 use super::layout::{inside_border, text_width};
-use super::text::wrap;
+use super::text::{wrap, wrap_whole};
 use crate::analysis::{Outcome, Study};
+use crate::prepare::Role;
 use crate::report::facts;
 use crate::settings::Method;
-use crate::words::{Align, pad};
+use crate::table::Table;
+use crate::words::{Align, clip, pad};
 
 /// The longest line of the keys' help, and a gap.
 pub const KEYS_WIDTH: usize = 47;
@@ -30,6 +33,8 @@ const READING: [&str; 7] = [
 pub enum Page {
     Help,
     Verdict,
+    /// All the cells of this row of the table.
+    Row(usize),
 }
 
 /// A line of a page. Its lead, a key or a heading, stands out.
@@ -58,6 +63,33 @@ impl PageText {
         let reading = study.map(facts::reading).unwrap_or_default();
         let mut lines = section("The verdict", &verdict, text_width(area));
         lines.extend(section("How the file was read", &reading, text_width(area)));
+        Self::new(vec![lines], area)
+    }
+
+    pub fn row(table: &Table, study: Option<&Study>, row: usize, area: Rect) -> Self {
+        let width = text_width(area);
+        let names = table.columns.iter().map(|it| clip(&it.name, width / 3));
+        let name_width = names.map(|name| name.width()).max().unwrap_or(0);
+        let mut cells = Vec::new();
+        table.for_each_cell(row, 0..table.columns.len(), |cell| {
+            cells.push((cells.len(), cell.to_owned()));
+        });
+        if let Some(study) = study.filter(|study| facts::has_telling_text(study)) {
+            // Or the text would come after hundreds of numbers.
+            cells.sort_by_key(|&(column, _)| study.features.roles[column].role == Role::Feature);
+        }
+        let mut lines = Vec::new();
+        for (column, cell) in cells {
+            let mut name = table.columns[column].name.as_str();
+            for paragraph in cell.split('\n') {
+                let paragraph = paragraph.trim_end_matches('\r');
+                for rest in wrap_whole(paragraph, width.saturating_sub(name_width + 2)) {
+                    let lead = format!("{}  ", pad(name, name_width, Align::Left));
+                    lines.push(PageLine { lead, rest });
+                    name = "";
+                }
+            }
+        }
         Self::new(vec![lines], area)
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ratatui::layout::Size;
 
+use crate::analysis::profile::{CrossTable, ProfileTable, suggested_names};
 use crate::analysis::{
     self, Clustering, Flows, NamedPartition, Profile, Projection, Study, evidence,
 };
@@ -74,6 +75,11 @@ pub enum Query {
     Spot(ByAddress<Study>, ByAddress<NamedPartition>, Vec<u32>),
     Change(ByAddress<NamedPartition>, ByAddress<NamedPartition>),
     Profiles(ByAddress<Study>, Clustering),
+    ProfileTable(ByAddress<Study>, ByAddress<NamedPartition>),
+    /// Of the category in this column.
+    CrossTable(ByAddress<Study>, ByAddress<NamedPartition>, usize),
+    /// A name for each cluster.
+    Suggestions(ByAddress<Study>, Clustering),
     Stability(ByAddress<Study>, Method, ByAddress<NamedPartition>),
     Projection(ByAddress<Study>),
     /// In place of a projection that shows little.
@@ -106,6 +112,9 @@ pub enum Reply {
     Spot(Vec<RowScore>),
     Change(String),
     Profiles(Vec<Profile>),
+    ProfileTable(ProfileTable),
+    CrossTable(Option<CrossTable>),
+    Suggestions(Vec<String>),
     Stability(Vec<f64>),
     Projection(Arc<Projection>),
     Raster(Vec<Patch>),
@@ -168,6 +177,15 @@ impl Query {
             Self::Change(from, to) => Reply::Change(facts::change(from, to)),
             Self::Profiles(study, clustering) => {
                 Reply::Profiles(analysis::profiles(study, clustering))
+            }
+            Self::ProfileTable(study, clustering) => {
+                Reply::ProfileTable(ProfileTable::new(study, clustering.partition()))
+            }
+            Self::CrossTable(study, clustering, column) => {
+                Reply::CrossTable(CrossTable::new(study, clustering.partition(), *column))
+            }
+            Self::Suggestions(study, clustering) => {
+                Reply::Suggestions(suggested_names(study, clustering))
             }
             Self::Stability(study, method, clustering) => Reply::Stability(evidence::stability(
                 study,

@@ -4,9 +4,13 @@ use ratatui::style::{Color, Style};
 
 /// Indexed colours near Okabe and Ito's, of a middle lightness that shows on dark and light alike.
 const CLUSTER_COLORS: [u8; 10] = [32, 172, 36, 169, 74, 166, 98, 142, 244, 131];
-/// Seven against ten colours, so that a pair first repeats at 70 clusters.
-const SHAPES: [&str; 7] = ["●", "■", "▲", "◆", "○", "□", "+"];
-const ASCII_SHAPES: [&str; 7] = ["o", "#", "^", "*", "s", "=", "+"];
+/// Thirteen against ten colours, so that a pair first repeats at 130 clusters.
+const SHAPES: [&str; 13] = [
+    "●", "■", "▲", "◆", "○", "□", "+", "▼", "%", "△", "&", "◇", "$",
+];
+const ASCII_SHAPES: [&str; 13] = [
+    "o", "#", "^", "*", "s", "=", "+", "v", "%", "A", "&", "d", "$",
+];
 const ACCENT: u8 = 32;
 const WARNING: u8 = 166;
 const FAINT: u8 = 244;

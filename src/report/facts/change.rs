@@ -3,6 +3,7 @@
 use crate::analysis::{Change, NamedPartition};
 use crate::words::{clip, list, percent};
 
+/// Only the clusters of `to` are named, since the same number means other rows in `from`.
 pub fn change(from: &NamedPartition, to: &NamedPartition) -> String {
     let splits = to.k() >= from.k();
     let (coarse, fine) = if splits { (from, to) } else { (to, from) };
@@ -11,21 +12,19 @@ pub fn change(from: &NamedPartition, to: &NamedPartition) -> String {
             format!("{} of the rows stay with their cluster", percent(kept))
         }
         Change::Split { whole, parts } => {
-            let whole = names(coarse, &[whole], 1);
-            let parts = names(fine, &parts, 4);
             if splits {
-                format!("cluster {whole} split into {parts}")
+                format!("one cluster split into {}", names(to, &parts, 4))
             } else {
-                format!("clusters {parts} merged into {whole}")
+                let whole = names(to, &[whole], 1);
+                format!("{} merged into cluster {whole}", how_many(&parts))
             }
         }
         Change::Formed { new, sources } => {
-            let new = names(fine, &[new], 1);
-            let sources = names(coarse, &sources, 3);
             if splits {
-                format!("cluster {new} formed from parts of {sources}")
+                let new = names(to, &[new], 1);
+                format!("cluster {new} formed from parts of {}", how_many(&sources))
             } else {
-                format!("cluster {new} was shared out to {sources}")
+                format!("one cluster was shared out to {}", names(to, &sources, 3))
             }
         }
     };
@@ -35,6 +34,16 @@ pub fn change(from: &NamedPartition, to: &NamedPartition) -> String {
         ""
     };
     format!("From {}: {change}{more}.", from.title())
+}
+
+/// In words, since a figure would be taken for a cluster's number.
+fn how_many(clusters: &[usize]) -> &'static str {
+    match clusters.len() {
+        1 => "one cluster",
+        2 => "two clusters",
+        3 => "three clusters",
+        _ => "several clusters",
+    }
 }
 
 fn names(of: &NamedPartition, clusters: &[usize], most: usize) -> String {

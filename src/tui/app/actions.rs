@@ -50,6 +50,7 @@ impl App {
         let opener = match page {
             Page::Help => Action::Help,
             Page::Verdict => Action::Verdict,
+            Page::Row(_) => Action::OpenRow,
         };
         if ![opener, Action::Back, Action::Open].contains(&action) {
             self.act(action);
@@ -63,7 +64,7 @@ impl App {
             Action::Move(step) => self.move_cursor(step),
             Action::Answer => self.follow_answer(),
             Action::Page(halves) => self.turn_page(halves),
-            Action::Pan(step) => self.cursors.pan(step),
+            Action::Pan(step) => self.pan(step),
             Action::Sort => self.sort_by(self.sorting.sort.next(), Landing::Top),
             Action::Search => self.dialog.prompt = Some(Prompt::Search(String::new())),
             Action::FindNext { backward } => self.find_next(backward),
@@ -72,6 +73,8 @@ impl App {
             Action::Zoom => self.arrangement.zoomed = !self.arrangement.zoomed,
             Action::ChartTable => self.toggle_chart_table(),
             Action::Open => self.open(),
+            Action::OpenRow => self.open_row(),
+            Action::Name => self.begin_naming(),
             Action::Verdict => self.dialog.page = Some((Page::Verdict, 0)),
             Action::Help => self.dialog.page = Some((Page::Help, 0)),
             Action::Method => self.next_method(),
@@ -124,12 +127,21 @@ impl App {
         match (self.arrangement.focus, self.cursor_cluster()) {
             (Pane::Chart, _) => self.arrangement.chart_is_table = !self.arrangement.chart_is_table,
             (Pane::Columns, _) => self.toggle_labels(),
-            (Pane::Clusters, Some(cluster)) => {
+            (Pane::Clusters | Pane::Detail | Pane::Profile, Some(cluster)) => {
                 self.sort_by(Sort::Cluster, Landing::Cluster(cluster));
                 self.arrangement.focus_on_data();
             }
+            (Pane::Data | Pane::Scores, _) => self.open_row(),
             (Pane::Map, _) => self.arrangement.focus_on_data(),
             _ => {}
+        }
+    }
+
+    fn open_row(&mut self) {
+        if !matches!(self.arrangement.view, View::Rows | View::Map) {
+            self.say("The cursor is on no row. 1 lists them.");
+        } else if self.table.is_some() {
+            self.dialog.page = Some((Page::Row(self.cursor_row()), 0));
         }
     }
 

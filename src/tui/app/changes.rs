@@ -33,7 +33,9 @@ impl App {
         recipe
     }
 
-    pub(super) fn change(&mut self, recipe: Recipe, message: impl Into<String>) {
+    pub(super) fn change(&mut self, mut recipe: Recipe, message: impl Into<String>) {
+        // Given names are for the first answer: another may have other clusters, or more.
+        recipe.settings.names.clear();
         self.computation.history.push(self.recipe());
         self.restart(recipe);
         self.say(message);
@@ -221,7 +223,7 @@ impl App {
 
     /// Leaves out what the cursor is on: a cluster in the list of them, else a row.
     pub(super) fn exclude_at_cursor(&mut self) {
-        if self.arrangement.view == View::Clusters {
+        if matches!(self.arrangement.view, View::Clusters | View::Profile) {
             self.exclude_cursor_cluster();
         } else if self.cluster_to_exclude_from().is_some() {
             let row = self.cursor_row();
@@ -255,7 +257,7 @@ impl App {
         let (study, clustering) = self.shown()?;
         match self.arrangement.view {
             View::Columns | View::Tree => None,
-            View::Clusters => self.cursor_cluster(),
+            View::Clusters | View::Profile => self.cursor_cluster(),
             View::Rows | View::Map => {
                 let row = self.cursor_row();
                 let Ok((_, cluster)) = clustering.locate(&study.features, row) else {

@@ -214,7 +214,10 @@ impl App {
                     self.resume_analysis();
                 }
             }
-            News::Improved(outcome) => computation.outcome = Some(outcome),
+            News::Improved(mut outcome) => {
+                self.names.apply(&mut outcome);
+                computation.outcome = Some(outcome);
+            }
             News::Finished(Ok(()) | Err(Error::Cancelled)) => computation.is_running = false,
             News::Finished(Err(error)) => self.analysis_failed(error),
         }

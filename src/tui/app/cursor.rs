@@ -1,8 +1,10 @@
-//! The cursors in the rows, the clusters, the columns and the tree.
+//! The cursors in the rows, the clusters, the columns, the profile and the tree.
 
 use std::ops::Range;
 
 use super::App;
+use crate::analysis::profile::ProfileLine;
+use crate::table::Table;
 use crate::tui::layout::{self, Pane, View};
 use crate::tui::page;
 use crate::tui::query::{ByAddress, Query, Search, places_after};
@@ -14,14 +16,11 @@ pub struct Cursors {
     pub clusters: Cursor,
     pub columns: Cursor,
     pub branches: Cursor,
+    pub profile: Cursor,
+    /// How far the cluster's detail is scrolled.
+    pub detail_top: usize,
     /// How far the data table is scrolled sideways.
     pub first_column: usize,
-}
-
-impl Cursors {
-    pub(super) fn pan(&mut self, step: isize) {
-        self.first_column = self.first_column.saturating_add_signed(step);
-    }
 }
 
 /// A place in a list, and the part of the list in view.
@@ -59,11 +58,20 @@ impl App {
     }
 
     pub fn cursor_cluster(&self) -> Option<usize> {
-        self.clustering()?
-            .appearance
-            .order
-            .get(self.cursors.clusters.at)
-            .copied()
+        let at = self.cursors.clusters.at;
+        (at < self.clustering()?.k()).then_some(at)
+    }
+
+    pub fn cursor_line(&self) -> Option<&ProfileLine> {
+        self.replies
+            .profile_table()?
+            .lines
+            .get(self.cursors.profile.at)
+    }
+
+    /// How many levels the cross-table under the profile has, if there is one.
+    pub fn cross_table_lines(&self) -> Option<usize> {
+        Some(self.replies.cross_table()?.levels.len())
     }
 
     pub(super) fn keep_cursors_in_view(&mut self) {
@@ -93,8 +101,17 @@ impl App {
                 .fit(splits.flows.branches.len(), height);
         }
         if let Some(k) = self.clustering().map(|clustering| clustering.k()) {
-            let (list, _) = layout::split_clusters(area_of(Pane::Clusters), k, zoomed);
-            self.cursors.clusters.fit(k, layout::list_height(list));
+            let height = layout::list_height(area_of(Pane::Clusters));
+            self.cursors.clusters.fit(k, height);
+        }
+        if let Some(table) = self.replies.profile_table() {
+            let (heat, _) = layout::split_profile(area_of(Pane::Profile), self.cross_table_lines());
+            self.cursors
+                .profile
+                .fit(table.lines.len(), layout::list_height(heat));
+        }
+        if self.arrangement.focus != Pane::Detail {
+            self.cursors.detail_top = 0;
         }
     }
 
@@ -102,12 +119,33 @@ impl App {
         match self.arrangement.view {
             View::Rows | View::Map => &mut self.cursors.rows,
             View::Clusters => &mut self.cursors.clusters,
+            View::Profile => &mut self.cursors.profile,
             View::Tree => &mut self.cursors.branches,
             View::Columns => &mut self.cursors.columns,
         }
     }
 
+    /// Sideways: through the clusters where they stand side by side or one at a time, else the table.
+    pub(super) fn pan(&mut self, step: isize) {
+        let place = match self.arrangement.view {
+            View::Clusters | View::Profile => &mut self.cursors.clusters.at,
+            _ => &mut self.cursors.first_column,
+        };
+        *place = place.saturating_add_signed(step);
+    }
+
+    fn scroll_detail(&mut self, step: isize) {
+        // The replies may still be those of the k before the last key.
+        self.ask_for_what_shows();
+        let most = self.detail_text().map_or(0, |text| text.overflow());
+        let top = self.cursors.detail_top.min(most);
+        self.cursors.detail_top = top.saturating_add_signed(step).min(most);
+    }
+
     pub(super) fn move_cursor(&mut self, step: isize) {
+        if self.arrangement.focus == Pane::Detail {
+            return self.scroll_detail(step);
+        }
         let cursor = self.cursor();
         cursor.at = cursor
             .at
@@ -116,6 +154,10 @@ impl App {
     }
 
     pub(super) fn turn_page(&mut self, halves: isize) {
+        if self.arrangement.focus == Pane::Detail {
+            let area = self.layout().area_of(Pane::Detail).unwrap_or_default();
+            return self.scroll_detail(halves * layout::list_height(area) as isize / 2);
+        }
         let cursor = self.cursor();
         let step = halves.signum() * (halves.abs() * cursor.height as isize / 2).max(1);
         cursor.top = cursor.top.saturating_add_signed(step);
@@ -124,6 +166,23 @@ impl App {
 
     pub(super) fn go_to_row(&mut self, row: usize) {
         self.cursors.rows.at = self.sorting.place_of(row);
+    }
+
+    fn find_in_profile(&mut self, table: &Table, text: &str, backward: bool) {
+        let Some(profile) = self.replies.profile_table() else {
+            return self.say("The profile is still being computed. n searches again.");
+        };
+        let wanted = text.to_lowercase();
+        let has_text = |line: &ProfileLine| {
+            let name = &table.columns[line.column].name;
+            let mut words = line.level.iter().chain([name]);
+            words.any(|word| word.to_lowercase().contains(&wanted))
+        };
+        let mut places = places_after(self.cursors.profile.at, profile.lines.len(), backward);
+        match places.find(|&at| has_text(&profile.lines[at])) {
+            Some(at) => self.cursors.profile.at = at,
+            None => self.say(format!("No column or level has {}.", quoted(text))),
+        }
     }
 
     pub(super) fn find_next(&mut self, backward: bool) {
@@ -141,6 +200,8 @@ impl App {
                 Some(at) => self.cursors.columns.at = at,
                 None => self.say(format!("No column's name has {}.", quoted(&text))),
             }
+        } else if self.arrangement.view == View::Profile {
+            self.find_in_profile(&table, &text, backward);
         } else {
             self.ask(Query::Search(Search {
                 table: ByAddress(table),

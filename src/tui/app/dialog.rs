@@ -3,8 +3,9 @@
 use crossterm::event::KeyCode;
 
 use super::App;
-use super::export::with_next_extension;
+use super::naming::NamePrompt;
 use crate::error::Error;
+use crate::tui::format::with_next_ending;
 use crate::tui::job::Target;
 use crate::tui::keys::{self, Key};
 use crate::tui::page::Page;
@@ -34,6 +35,7 @@ pub enum Prompt {
         typed: String,
         suggestion: String,
     },
+    Name(NamePrompt),
     Replace(Target),
 }
 
@@ -45,7 +47,8 @@ impl App {
         }
         match prompt {
             Prompt::Search(text) => self.type_search(text, key),
-            Prompt::Export { typed, suggestion } => self.type_name(typed, suggestion, key),
+            Prompt::Export { typed, suggestion } => self.type_file_name(typed, suggestion, key),
+            Prompt::Name(prompt) => self.type_cluster_name(prompt, key),
             Prompt::Replace(target) if key.lowercase() == keys::YES => self.write_export(target),
             Prompt::Replace(target) => self.say(format!(
                 "{} is left as it was.",
@@ -56,7 +59,11 @@ impl App {
 
     /// Pasted text is never taken for keys, so it cannot confirm or answer anything.
     pub(super) fn paste(&mut self, pasted: &str) {
-        if let Some(Prompt::Search(typed) | Prompt::Export { typed, .. }) = &mut self.dialog.prompt
+        if let Some(
+            Prompt::Search(typed)
+            | Prompt::Export { typed, .. }
+            | Prompt::Name(NamePrompt { typed, .. }),
+        ) = &mut self.dialog.prompt
         {
             typed.extend(pasted.chars().filter(|&character| !is_control(character)));
         }
@@ -75,12 +82,25 @@ impl App {
         self.find_next(false);
     }
 
-    fn type_name(&mut self, mut typed: String, mut suggestion: String, key: Key) {
+    fn type_cluster_name(&mut self, mut prompt: NamePrompt, key: Key) {
+        let name = match prompt.typed.trim() {
+            "" => prompt.suggestion.clone(),
+            typed => Some(typed.to_owned()),
+        };
+        match (key, name) {
+            (keys::CONFIRM, Some(name)) => return self.give_name(&prompt, &name),
+            (keys::EDIT_SUGGESTION, Some(name)) => prompt.typed = name,
+            _ => edit(&mut prompt.typed, key),
+        }
+        self.dialog.prompt = Some(Prompt::Name(prompt));
+    }
+
+    fn type_file_name(&mut self, mut typed: String, mut suggestion: String, key: Key) {
         match key {
             keys::CONFIRM if typed.is_empty() => return self.check_target(&suggestion),
             keys::CONFIRM => return self.check_target(typed.trim()),
-            keys::NEXT_FORMAT if typed.is_empty() => suggestion = with_next_extension(&suggestion),
-            keys::NEXT_FORMAT => typed = with_next_extension(&typed),
+            keys::NEXT_FORMAT if typed.is_empty() => suggestion = with_next_ending(&suggestion),
+            keys::NEXT_FORMAT => typed = with_next_ending(&typed),
             _ => edit(&mut typed, key),
         }
         self.dialog.prompt = Some(Prompt::Export { typed, suggestion });

@@ -1,15 +1,13 @@
 //! An export's course: name it, check the name, ask before replacing, write.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{App, Effect, Message, Prompt};
 use crate::analysis::{Clustering, Outcome};
 use crate::error::{Error, Result};
-use crate::tui::job::{ExportJob, Job, Target};
+use crate::tui::job::{ExportJob, Job, Saved, Target};
 use crate::tui::keys::Key;
 
-const EXTENSIONS: [&str; 3] = ["csv", "json", "svg"];
 /// Of each half of a suggested name, so that the whole fits a line and any file system.
 const LONGEST_NAME_PART: usize = 40;
 
@@ -134,7 +132,7 @@ impl App {
         }
     }
 
-    pub(super) fn exported(&mut self, result: Result<PathBuf>) {
+    pub(super) fn exported(&mut self, result: Result<Saved>) {
         let quits = matches!(
             self.export,
             ExportState::Writing {
@@ -147,7 +145,11 @@ impl App {
             self.effects.push(Effect::Exit(Ok(0)));
         }
         match result {
-            Ok(path) => self.say(format!("Saved {}.", path.display())),
+            Ok(saved) if saved.is_model_with_rows => self.say(format!(
+                "Saved, with the values of some rows in it: {}.",
+                saved.path.display()
+            )),
+            Ok(saved) => self.say(format!("Saved {}.", saved.path.display())),
             Err(Error::Cancelled) => self.say("The export was stopped, and nothing was written."),
             Err(error) => self.dialog.message = Some(Message::ExportFailed(error)),
         }
@@ -176,14 +178,4 @@ fn name_part(text: &str) -> String {
         .filter(|it| it.is_alphanumeric() || "-_".contains(*it))
         .take(LONGEST_NAME_PART)
         .collect()
-}
-
-pub(super) fn with_next_extension(name: &str) -> String {
-    let path = Path::new(name);
-    let extension = path.extension().unwrap_or_default();
-    let Some(at) = EXTENSIONS.iter().position(|&known| extension == known) else {
-        return format!("{name}.{}", EXTENSIONS[0]);
-    };
-    let next = EXTENSIONS[(at + 1) % EXTENSIONS.len()];
-    path.with_extension(next).display().to_string()
 }

@@ -8,6 +8,7 @@ mod dialog;
 mod distances;
 mod export;
 mod methods;
+mod naming;
 mod replies;
 mod selection;
 mod sorting;
@@ -17,9 +18,10 @@ use std::sync::Arc;
 use ratatui::layout::Size;
 
 use super::banner::Banner;
+use super::detail::{DetailText, Portrait};
 use super::event::Event;
 use super::job::{Job, Lane};
-use super::layout::{Arrangement, Contents, Layout, has_name};
+use super::layout::{Arrangement, Contents, Layout, Pane, has_name};
 use super::page::{Page, PageText};
 use super::theme::Theme;
 use crate::analysis::{Clustering, Outcome, Study};
@@ -31,6 +33,7 @@ use cursor::Cursors;
 use dialog::Dialog;
 pub use dialog::{Message, Prompt};
 use export::{ExportState, Subject};
+use naming::Names;
 use replies::Replies;
 use selection::Selection;
 use sorting::Sorting;
@@ -56,6 +59,7 @@ pub struct App {
     pub dialog: Dialog,
     pub cursors: Cursors,
     pub sorting: Sorting,
+    names: Names,
     export: ExportState,
     /// What was on screen when an export was asked for, until it is written or given up.
     export_subject: Option<Subject>,
@@ -82,6 +86,7 @@ impl App {
             dialog: Dialog::default(),
             cursors: Cursors::default(),
             sorting: Sorting::default(),
+            names: Names::default(),
             export: ExportState::Idle,
             export_subject: None,
         }
@@ -147,6 +152,7 @@ impl App {
         let named = choices.iter().filter(|&&it| has_name(it)).count();
         let contents = Contents {
             named,
+            k: self.clustering().map_or(0, |it| it.k()),
             found: choices.len() - named,
             verdict_lines: self
                 .banner()
@@ -167,7 +173,26 @@ impl App {
         match page {
             Page::Help => PageText::help(self.computation.method(), area),
             Page::Verdict => PageText::verdict(self.study().map(Arc::as_ref), self.outcome(), area),
+            Page::Row(row) => {
+                let table = self.table.as_ref().expect("a row is opened from its table");
+                PageText::row(table, self.study().map(Arc::as_ref), row, area)
+            }
         }
+    }
+
+    /// `None` unless its pane shows and its figures have come.
+    pub fn detail_text(&self) -> Option<DetailText> {
+        let area = self.layout().area_of(Pane::Detail)?;
+        let (study, clustering) = self.shown()?;
+        let cluster = self.cursor_cluster()?;
+        let portrait = Portrait {
+            study,
+            clustering,
+            cluster,
+            profile: &self.replies.profiles()?[cluster],
+            table: self.replies.profile_table()?,
+        };
+        Some(portrait.text(area, self.arrangement.focus == Pane::Detail))
     }
 
     /// Shows a message until the next key.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use ratatui::layout::Size;
 
-use super::{App, Effect};
+use super::{App, Effect, Prompt};
+use crate::analysis::profile::{CrossTable, ProfileTable};
 use crate::analysis::{Choice, Clustering, Profile, Projection, Study};
 use crate::score::RowScore;
 use crate::tui::job::{Job, Lane};
@@ -78,6 +79,20 @@ impl Replies {
     pub fn profiles(&self) -> Option<&[Profile]> {
         self.received().find_map(|reply| match reply {
             Reply::Profiles(profiles) => Some(profiles.as_slice()),
+            _ => None,
+        })
+    }
+
+    pub fn profile_table(&self) -> Option<&ProfileTable> {
+        self.received().find_map(|reply| match reply {
+            Reply::ProfileTable(table) => Some(table),
+            _ => None,
+        })
+    }
+
+    pub fn cross_table(&self) -> Option<&CrossTable> {
+        self.received().find_map(|reply| match reply {
+            Reply::CrossTable(table) => table.as_ref(),
             _ => None,
         })
     }
@@ -173,6 +188,7 @@ impl App {
     fn outlasts_its_screen(&self, query: &Query) -> bool {
         match query {
             Query::Search(_) | Query::Command { .. } | Query::Histograms(_) => true,
+            Query::Suggestions(..) => matches!(self.dialog.prompt, Some(Prompt::Name(_))),
             // Dear to redo, and good for every k.
             Query::Projection(of) => self.study().is_some_and(|study| Arc::ptr_eq(study, &of.0)),
             _ => false,
@@ -207,6 +223,16 @@ impl App {
         }
         if let Some(earlier) = self.earlier_clustering() {
             wanted.push(Query::Change(ByAddress::of(&earlier.named), named.clone()));
+        }
+        if matches!(view, View::Clusters | View::Profile) {
+            let table = Query::ProfileTable(study.clone(), named.clone());
+            if view == View::Profile
+                && self.replies.reply_to(&table).is_some()
+                && let Some(line) = self.cursor_line().filter(|line| line.is_share)
+            {
+                wanted.push(Query::CrossTable(study.clone(), named.clone(), line.column));
+            }
+            wanted.push(table);
         }
         if view == View::Clusters {
             wanted.push(Query::Profiles(study.clone(), clustering.clone()));
@@ -315,6 +341,7 @@ impl App {
                 }
             }
             Reply::Found(None) => self.say(format!("No row has {}.", quoted(&self.dialog.search))),
+            Reply::Suggestions(names) => self.suggest(names),
             Reply::Command(command) => {
                 self.say(format!("Copied: {command}"));
                 self.effects.push(Effect::Copy(command.clone()));

@@ -213,5 +213,8 @@ fn a_long_path_does_not_hide_why_an_export_failed() {
     let out = rig.folder.path().join("long".repeat(40) + ".png");
     let screen = rig.press(&format!("e{}\n", out.display()));
     assert_shows(&screen, "cannot write ");
-    assert_shows(&screen, "the name must end in .csv, .json, .svg or .txt");
+    assert_shows(
+        &screen,
+        "the name must end in .csv, .json, .svg, .html or .txt",
+    );
 }

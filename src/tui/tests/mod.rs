@@ -2,8 +2,11 @@
 
 mod answer;
 mod behaviour;
+mod clusters;
 mod crash;
 mod methods;
+mod naming;
+mod profile;
 mod races;
 mod random;
 mod screens;

@@ -48,7 +48,7 @@ fn ascii_and_no_colour_lose_nothing_but_looks() {
         ascii: true,
     };
     assert_snapshot!("ascii", rig.press("→→"));
-    for keys in ["2", "3", "4", "?", "v"] {
+    for keys in ["2", "3", "4", "5", "?", "v"] {
         let screen = rig.press(keys);
         assert!(
             screen.is_ascii() && screen.matches('?').count() <= 2,
@@ -68,7 +68,7 @@ fn wide_and_control_characters_line_up_as_text() {
     let text = "名前,x,g\x1b[1m\n東京都庁,1.5,甲\nbell\x07,2.5,甲\n\"two\nlines\",8.5,\x1b]0;\n🙂,9.5,\x1b]0;\n";
     let mut rig = Rig::new(text, with_labels("g\x1b[1m"), (90, 24));
     assert_snapshot!("hostile_text", rig.screen());
-    for keys in ["", "2", "3", "4", "v", "1t"] {
+    for keys in ["", "o", "2", "3", "4", "5", "v", "1t"] {
         assert!(!rig.press(keys).replace('\n', "").contains(char::is_control));
     }
 }

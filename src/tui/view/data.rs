@@ -8,14 +8,11 @@ use crate::table::Table;
 use crate::tui::app::App;
 use crate::tui::layout::Pane;
 use crate::tui::query::Sort;
-use crate::words::{Align, clip, measure, pad, thousands};
+use crate::tui::text::cells_of;
+use crate::words::{Align, clip, pad, thousands};
 
-/// A number of this length or more is rounded, since its last digits only take room.
-const WIDEST_NUMBER: usize = 11;
 /// A long heading may not push the other columns out of view.
 const WIDEST_HEADING: usize = 18;
-/// No pane shows more of a cell, which may be megabytes long.
-const WIDEST_CELL: usize = 200;
 /// Text cut shorter than this says nothing.
 const NARROWEST_COLUMN: usize = 6;
 /// A pane wider than this can spare a second space between columns.
@@ -112,27 +109,6 @@ fn draw_columns(app: &App, table: &Table, rows: &[usize], mut x: usize, canvas: 
             canvas.put(x, y, &pad(&row[at], width, align), PLAIN);
         }
         x += width + gap;
-    }
-}
-
-/// The cells as typed, but for long numbers, which are rounded.
-pub fn cells_of(table: &Table, row: usize, columns: &[usize]) -> Vec<String> {
-    let mut cells = Vec::new();
-    for run in columns.chunk_by(|a, b| a + 1 == *b) {
-        table.for_each_cell(row, run[0]..run[0] + run.len(), |cell| {
-            let column = columns[cells.len()];
-            cells.push(shown_cell(table, row, column, cell.trim()));
-        });
-    }
-    cells
-}
-
-fn shown_cell(table: &Table, row: usize, column: usize, typed: &str) -> String {
-    // A whole number may be an id, every digit of which counts.
-    let may_round = typed.len() >= WIDEST_NUMBER && !table.columns[column].tally.whole;
-    match table.numbers.get([row, column]) {
-        Some(&value) if may_round && value.is_finite() => measure(value),
-        _ => clip(typed, WIDEST_CELL),
     }
 }
 

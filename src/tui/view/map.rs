@@ -63,10 +63,8 @@ fn draw_legend(app: &App, study: &Study, clustering: &Clustering, canvas: &mut C
     let mut canvas = canvas.pane("Clusters", "", false);
     let faint = canvas.theme.faint();
     let room = canvas.height().saturating_sub(LEGEND_FIXED_LINES);
-    let (listed, unlisted) = clustering
-        .appearance
-        .order
-        .split_at(clustering.k().min(room));
+    let clusters: Vec<usize> = (0..clustering.k()).collect();
+    let (listed, unlisted) = clusters.split_at(clustering.k().min(room));
     let rows = listed
         .iter()
         .map(|&cluster| legend_row(clustering, cluster));

@@ -5,12 +5,14 @@ mod chart;
 mod clusters;
 mod columns;
 mod data;
+mod detail;
 mod footer;
 mod header;
 mod k_table;
 mod map;
 mod pages;
 mod plot;
+mod profile;
 mod scores;
 mod status;
 mod tree;
@@ -49,6 +51,8 @@ fn draw_pane(app: &App, pane: Pane, canvas: &mut Canvas<'_>) {
         Pane::Data => data::draw,
         Pane::Scores => scores::draw,
         Pane::Clusters => clusters::draw,
+        Pane::Detail => detail::draw,
+        Pane::Profile => profile::draw,
         Pane::Map => map::draw,
         Pane::Tree => tree::draw,
         Pane::Columns => columns::draw,

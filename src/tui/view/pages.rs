@@ -8,15 +8,16 @@ pub fn draw(app: &App, page: Page, top: usize, canvas: &mut Canvas<'_>) {
     let text = app.page_text(page);
     let top = top.min(text.overflow());
     let title = match page {
-        Page::Help => "Help",
-        Page::Verdict => "Verdict",
+        Page::Help => "Help".to_owned(),
+        Page::Verdict => "Verdict".to_owned(),
+        Page::Row(row) => format!("Row {}", row + 1),
     };
     let remark = if top < text.overflow() {
         "↓ more"
     } else {
         ""
     };
-    let mut canvas = canvas.pane(title, remark, true);
+    let mut canvas = canvas.pane(&title, remark, true);
     for (at, lines) in text.columns.iter().enumerate() {
         for (y, line) in lines.iter().skip(top).enumerate() {
             let is_heading = line.rest.is_empty();

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::report::facts::{DISSOLVES, SOLID};
 use crate::tui::app::{App, Message, Prompt};
 use crate::tui::layout::View;
-use crate::tui::text::tail;
+use crate::tui::text::{figure, line_label, tail};
 use crate::words::{clip, count, measure, percent};
 
 /// An s(i) nearer to 0 than this is on a border, and one past `WELL_PLACED` is clear of it.
@@ -39,6 +39,12 @@ fn draw_prompt(prompt: &Prompt, canvas: &mut Canvas<'_>) {
     match prompt {
         Prompt::Search(text) => draw_field("Search: ", text, "", canvas),
         Prompt::Export { typed, suggestion } => draw_field("Save as: ", typed, suggestion, canvas),
+        Prompt::Name(prompt) => {
+            let present = clip(&prompt.present, WIDEST_CLUSTER_NAME);
+            let suggestion = prompt.suggestion.as_deref().unwrap_or("…");
+            let label = format!("Name cluster {present}: ");
+            draw_field(&label, &prompt.typed, suggestion, canvas);
+        }
         Prompt::Replace(target) => {
             let name = target.destination.path().file_name().unwrap_or_default();
             let name = clip(&name.to_string_lossy(), WIDEST_NAME);
@@ -92,8 +98,26 @@ fn about_cursor(app: &App, width: usize) -> Option<String> {
             Some(format!("{name}: {}", study.features.roles[at].reason))
         }
         View::Clusters => Some(about_cluster(app)),
+        View::Profile => about_line(app),
         View::Tree => about_branch(app),
     }
+}
+
+/// The figure where the profile's two cursors cross, in words.
+fn about_line(app: &App) -> Option<String> {
+    /// Room for the names that the heat map has to cut.
+    const WIDEST_NAME: usize = 40;
+    let (study, clustering) = app.shown()?;
+    let line = app.cursor_line()?;
+    let cluster = app.cursor_cluster()?;
+    Some(format!(
+        "{} is {} in cluster {} ({}), and {} in all.",
+        line_label(&study.table, line, WIDEST_NAME),
+        figure(line, line.values[cluster]),
+        clip(&clustering.cluster_names[cluster], WIDEST_NAME),
+        count(clustering.partition().sizes()[cluster], "row"),
+        figure(line, line.overall)
+    ))
 }
 
 /// Where the rows of the cursor's branch came from, at the k on screen or where it starts.
@@ -107,19 +131,20 @@ fn about_branch(app: &App) -> Option<String> {
     let stage = branch.at(level)?;
     let what = format!(
         "Cluster {} of k = {} has {}",
-        stage.cluster + 1,
+        app.name_in_tree(flows.ks[level], stage.cluster),
         flows.ks[level],
         count(stage.rows, "row")
     );
     if level <= 1 {
         return Some(format!("{what}."));
     }
+    let earlier = flows.ks[level - 1];
     let mut shares = Vec::new();
     for source in stage.sources.iter().take(MOST_SOURCES) {
         let share = percent(source.rows as f64 / stage.rows as f64);
-        shares.push(format!("{share} in {}", source.first + 1));
+        let name = app.name_in_tree(earlier, source.first);
+        shares.push(format!("{share} in {name}"));
     }
-    let earlier = flows.ks[level - 1];
     Some(format!("{what}; k = {earlier} had {}.", shares.join(", ")))
 }
 

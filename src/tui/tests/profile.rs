@@ -1,0 +1,50 @@
+//! The profile view.
+
+use insta::assert_snapshot;
+
+use super::*;
+use crate::testing::{PENGUINS, with_ks, with_labels};
+
+#[test]
+fn the_profile_has_every_column_against_every_cluster() {
+    let mut rig = Rig::new(PENGUINS, with_ks(2..=3), (80, 24));
+    assert_snapshot!("profile", rig.press("→5"));
+    assert_snapshot!("cross_table", rig.press("/gentoo\nl"));
+    assert_shows(&rig.press("/zebra\n"), "No column or level has");
+}
+
+#[test]
+fn a_category_is_crossed_with_the_clustering_on_screen() {
+    let text = "x,side\n1,west\n2,west\n3,west\n21,east\n22,east\n30,east\n";
+    let mut rig = Rig::new(text, with_ks(2..=3), (80, 24));
+    let screen = rig.press("←5/west\n");
+    assert_shows(&screen, "side against k = 2 · adjusted Rand index 1.000");
+    // Of 15 pairs, 4 are together in both, 6 by side and 4 by cluster: (4 − 1.6) / (5 − 1.6).
+    let screen = rig.press("→/west\n");
+    assert_shows(&screen, "side against k = 3 · adjusted Rand index 0.706");
+    assert!(!rig.press("/x\n").contains("against"));
+}
+
+#[test]
+fn the_profile_scrolls_both_ways_and_reads_without_colour() {
+    let genes: Vec<String> = (0..300).map(|gene| format!("gene{gene}")).collect();
+    let mut text = format!("kind,{}\n", genes.join(","));
+    for row in 0..60 {
+        let kind = row % 30;
+        let level = |gene| format!("{}.{}", if gene == kind { 9 } else { 1 }, row / 30 + 1);
+        let levels: Vec<String> = (0..300).map(level).collect();
+        text += &format!("k{kind:02},{}\n", levels.join(","));
+    }
+    let mut rig = Rig::new(&text, with_labels("kind"), (80, 24));
+    rig.app.theme = Theme {
+        color: false,
+        ascii: true,
+    };
+    assert!(!rig.press("5").contains("k29"));
+    rig.press(&"l".repeat(40));
+    let screen = rig.press("/gene29\n");
+    assert_shows(&screen, "gene29 is 9.150 in cluster k29");
+    assert_shows(&screen, "9.150^^");
+    assert!(!screen.contains("k00"), "{screen}");
+    assert!(!rig.press("G").contains("9.150"));
+}
