@@ -5,6 +5,7 @@ use crate::report::Format;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Product {
     Report(Format),
+    Model,
 }
 
 pub struct Ending {
@@ -24,12 +25,13 @@ const fn ending(suffix: &'static str, product: Product, deed: &'static str) -> E
 
 /// In the order that Tab offers them.
 #[rustfmt::skip]
-static ENDINGS: [Ending; 6] = [
+static ENDINGS: [Ending; 7] = [
     ending(".csv", Product::Report(Format::Csv), "save the rows"),
     ending(".json", Product::Report(Format::Json), "save the full report"),
     ending(".svg", Product::Report(Format::Svg), "save the figure"),
     ending(".html", Product::Report(Format::Html), "save the page"),
     ending(".profile.csv", Product::Report(Format::Profile), "save the profile"),
+    ending(".model.json", Product::Model, "save the model"),
     ending(".txt", Product::Report(Format::Text), "save the summary"),
 ];
 

@@ -95,6 +95,10 @@ impl Footer {
                 "k",
             ));
         }
+        if current == View::Profile {
+            let sideways = [Action::Pan(-1), Action::Pan(1)];
+            footer.first.push(Hint::of_actions(&sideways, "cluster"));
+        }
         for &(_, action) in keys::all() {
             // The profile and the tree are not for a first look, so they come late, where there is room.
             if let Action::Show(view) = action
@@ -142,12 +146,7 @@ fn most_useful(view: View) -> Vec<Hint> {
             undo,
             export,
         ],
-        View::Profile => vec![
-            Hint::of_actions(&[Action::Pan(-1), Action::Pan(1)], "cluster"),
-            name,
-            hint(Action::Search, "search"),
-            export,
-        ],
+        View::Profile => vec![name, hint(Action::Search, "search"), export],
         View::Tree => vec![
             hint(Action::Method, "method"),
             Hint::of_actions(&UP_AND_DOWN, "branch"),

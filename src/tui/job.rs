@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::event::{Event, News};
 use super::format::{Product, ending_of};
 use super::query::Query;
+use crate::analysis::model::Model;
 use crate::analysis::{Choice, Clustering, Outcome, ScaleReason, Scaling, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -241,9 +242,14 @@ impl ExportJob {
     }
 
     fn run(&self, progress: &Progress, send: &dyn Fn(Event)) -> Result<Saved> {
-        let is_model_with_rows = false;
+        let mut is_model_with_rows = false;
         match self.target.product {
             Product::Report(format) => self.write_report(format, progress, send)?,
+            Product::Model => {
+                let model = Model::fit(&self.outcome.study, &self.chosen)?;
+                is_model_with_rows = model.holds_rows();
+                self.write(progress, send, |out| model.write(out))?;
+            }
         }
         Ok(Saved {
             path: self.target.destination.path().to_owned(),

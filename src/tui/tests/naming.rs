@@ -40,7 +40,15 @@ fn names_show_in_every_view_export_and_command() {
     for view in ["1", "2", "3", "5", "6"] {
         assert_shows(&rig.press(view), "Often");
     }
-    for name in ["a.csv", "a.json", "a.svg", "a.txt", "a.profile.csv"] {
+    for name in [
+        "a.csv",
+        "a.json",
+        "a.svg",
+        "a.txt",
+        "a.profile.csv",
+        "a.html",
+        "a.model.json",
+    ] {
         assert_shows(&export(&mut rig, name), "Often");
     }
     assert!(export(&mut rig, "b.profile.csv").starts_with("cluster,column,"));
@@ -88,7 +96,25 @@ fn given_names_do_not_hold_back_a_change() {
 fn tab_goes_round_every_format() {
     let mut rig = shops();
     rig.press("e");
-    for ending in ["json", "svg", "html", "profile.csv", "txt", "csv"] {
+    for ending in [
+        "json",
+        "svg",
+        "html",
+        "profile.csv",
+        "model.json",
+        "txt",
+        "csv",
+    ] {
         assert_shows(&rig.press("\t"), &format!("data-k2.{ending}\n"));
     }
+}
+
+#[test]
+fn saving_a_model_tells_when_it_holds_rows() {
+    let mut rig = shops();
+    export(&mut rig, "centres.model.json");
+    assert!(!rig.screen().contains("values of some rows"));
+    rig.press("MM");
+    export(&mut rig, "medoids.model.json");
+    assert_shows(&rig.screen(), "values of some rows");
 }
