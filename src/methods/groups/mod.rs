@@ -20,7 +20,7 @@ mod valley;
 
 use super::{Clusterer, Task, draw_rows};
 use crate::error::Result;
-use crate::geometry::{Geometry, Space};
+use crate::geometry::{Form, Geometry, Space};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use crate::random::Stream;
@@ -28,6 +28,7 @@ use border::{Origin, Survey};
 use graph::Graph;
 pub use merge::Gaps;
 use sketch::Sketch;
+use split::Depth;
 
 /// With fewer, chance leaves gaps as wide as real ones.
 pub const FEWEST_ROWS: usize = 30;
@@ -53,6 +54,15 @@ fn least_group(rows: usize) -> usize {
     LEAST.max(rows.isqrt() / 3)
 }
 
+/// A category's levels touch through its commonest one. Inside a part where that one is rare, they would fall apart
+/// into groups that only repeat the category.
+fn depth(geometry: &dyn Geometry) -> Depth {
+    match geometry.form() {
+        Form::Gower(gower) if gower.categories().next().is_some() => Depth::Once,
+        _ => Depth::Repeated,
+    }
+}
+
 /// Every row in its group; a single group if there are no gaps.
 pub fn find(geometry: &dyn Geometry, seed: u64, progress: &Progress) -> Result<Partition> {
     progress.begin("Finding groups", 0);
@@ -71,7 +81,13 @@ pub fn find(geometry: &dyn Geometry, seed: u64, progress: &Progress) -> Result<P
 
     let sketch = Sketch::new(geometry, &sample(&mainland, SAMPLE, seed), seed, progress)?;
     let graph = Graph::new(&sketch.points);
-    let groups = split::all(&graph, least_group(graph.len()), seed, progress)?;
+    let groups = split::all(
+        &graph,
+        least_group(graph.len()),
+        depth(geometry),
+        seed,
+        progress,
+    )?;
     let placed = place::all(space, &sketch, &graph, &groups, progress)?;
     let codes = island_of
         .iter()

@@ -31,15 +31,30 @@ type Parts = Vec<Vec<u32>>;
 struct Search<'a> {
     graph: &'a Graph,
     least: usize,
+    depth: Depth,
     seed: u64,
     progress: &'a Progress,
 }
 
+/// Whether the parts of a split are searched in their turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Once,
+    Repeated,
+}
+
 /// The points of each group, none of which has fewer than `least`.
-pub fn all(graph: &Graph, least: usize, seed: u64, progress: &Progress) -> Result<Parts> {
+pub fn all(
+    graph: &Graph,
+    least: usize,
+    depth: Depth,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Parts> {
     Search {
         graph,
         least,
+        depth,
         seed,
         progress,
     }
@@ -51,6 +66,9 @@ impl Search<'_> {
         let parts = self.split(&points)?;
         if parts.len() < 2 {
             return Ok(vec![points]);
+        }
+        if self.depth == Depth::Once {
+            return Ok(parts);
         }
         let groups: Vec<Parts> = parts
             .into_par_iter()
