@@ -9,6 +9,7 @@
 //!
 //! Only the last two grow with the square of the rows, so only they are ever estimated (`sampling`).
 
+mod cells;
 mod centered;
 mod cluster;
 mod general;
@@ -23,6 +24,7 @@ mod sampling;
 mod scores;
 mod sorted;
 mod tile;
+mod tree;
 
 use rayon::prelude::*;
 

@@ -1,0 +1,1 @@
+//! Every row's score within a margin, in linear time.

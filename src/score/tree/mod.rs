@@ -1,0 +1,1 @@
+//! Exact scores in two or three columns, without visiting every pair.
