@@ -97,7 +97,7 @@ impl Footer {
         }
         if current == View::Profile {
             let sideways = [Action::Pan(-1), Action::Pan(1)];
-            footer.first.push(Hint::of_actions(&sideways, "cluster"));
+            footer.first.push(Hint::of_actions(&sideways, "pan"));
         }
         for &(_, action) in keys::all() {
             // The profile and the tree are not for a first look, so they come late, where there is room.
