@@ -170,7 +170,8 @@ impl App {
 
     fn find_in_profile(&mut self, table: &Table, text: &str, backward: bool) {
         let Some(profile) = self.replies.profile_table() else {
-            return self.say("The profile is still being computed. n searches again.");
+            self.dialog.search_awaits_profile = true;
+            return;
         };
         let wanted = text.to_lowercase();
         let has_text = |line: &ProfileLine| {

@@ -20,6 +20,8 @@ pub struct Dialog {
     pub message: Option<Message>,
     /// What was last searched for.
     pub(super) search: String,
+    /// Whether a search came before the profile that it is to look in.
+    pub(super) search_awaits_profile: bool,
 }
 
 pub enum Message {

@@ -348,6 +348,13 @@ impl App {
             }
             _ => {}
         }
+        let is_profile = matches!(reply, Reply::ProfileTable(_));
         self.replies.exchanges[at].reply = Some(reply);
+        if is_profile && self.dialog.search_awaits_profile {
+            self.dialog.search_awaits_profile = false;
+            if self.arrangement.view == View::Profile {
+                self.find_next(false);
+            }
+        }
     }
 }

@@ -48,3 +48,13 @@ fn the_profile_scrolls_both_ways_and_reads_without_colour() {
     assert!(!screen.contains("k00"), "{screen}");
     assert!(!rig.press("G").contains("9.150"));
 }
+
+#[test]
+fn a_search_waits_for_the_profile() {
+    let mut rig = Rig::new(PENGUINS, with_ks([2]), (80, 24));
+    for key in "5/female\n".chars() {
+        rig.tap(key);
+    }
+    rig.settle();
+    assert_shows(&rig.screen(), ">~sex: female");
+}
