@@ -44,7 +44,7 @@ pub enum Job {
         name: String,
         input: Input,
     },
-    Export(ExportJob),
+    Export(Box<ExportJob>),
 }
 
 pub struct AnalysisJob {

@@ -44,6 +44,7 @@ pub struct PageLine {
     pub rest: String,
 }
 
+#[derive(Default)]
 pub struct PageText {
     pub columns: Vec<Vec<PageLine>>,
     /// How many lines show at once.

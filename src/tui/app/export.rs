@@ -123,7 +123,7 @@ impl App {
             "Writing {}… Esc stops it.",
             job.target.destination.path().display()
         ));
-        self.start(Job::Export(job));
+        self.start(Job::Export(Box::new(job)));
     }
 
     pub(super) fn export_opened(&mut self) {

@@ -115,6 +115,8 @@ impl App {
     /// What must be done for the events so far, the queries of the present screen included.
     pub fn take_effects(&mut self) -> Vec<Effect> {
         self.ask_for_what_shows();
+        // A reply that was dropped gives its pane's lines back.
+        self.keep_cursors_in_view();
         std::mem::take(&mut self.effects)
     }
 
@@ -173,10 +175,10 @@ impl App {
         match page {
             Page::Help => PageText::help(self.computation.method(), area),
             Page::Verdict => PageText::verdict(self.study().map(Arc::as_ref), self.outcome(), area),
-            Page::Row(row) => {
-                let table = self.table.as_ref().expect("a row is opened from its table");
-                PageText::row(table, self.study().map(Arc::as_ref), row, area)
-            }
+            Page::Row(row) => match &self.table {
+                Some(table) => PageText::row(table, self.study().map(Arc::as_ref), row, area),
+                None => PageText::default(),
+            },
         }
     }
 

@@ -48,7 +48,7 @@ impl Renaming {
         };
         let named = Arc::clone(&outcome.clusterings[at].named);
         if !self.knows(&named) {
-            self.renamed = renamed(outcome, named.choice, self.renamed.cluster_names.clone());
+            self.renamed = renamed(outcome, &named, self.renamed.cluster_names.clone());
             self.source = named;
         }
         // The very same value each time, so that the replies about it stay good.
@@ -56,10 +56,14 @@ impl Renaming {
     }
 }
 
-fn renamed(outcome: &Outcome, choice: Choice, names: Vec<String>) -> Arc<NamedPartition> {
-    let outcome = outcome.with_names(choice, names);
-    let clustering = outcome.find(choice).expect("it was there to be named");
-    Arc::clone(&clustering.named)
+fn renamed(
+    outcome: &Outcome,
+    source: &Arc<NamedPartition>,
+    names: Vec<String>,
+) -> Arc<NamedPartition> {
+    let outcome = outcome.with_names(source.choice, names);
+    let clustering = outcome.find(source.choice);
+    Arc::clone(clustering.map_or(source, |it| &it.named))
 }
 
 impl Names {
@@ -70,7 +74,7 @@ impl Names {
     }
 
     fn give(&mut self, outcome: &mut Outcome, source: Arc<NamedPartition>, names: Vec<String>) {
-        let renamed = renamed(outcome, source.choice, names);
+        let renamed = renamed(outcome, &source, names);
         match self.renamings.iter_mut().find(|it| it.is_of(&source)) {
             Some(earlier) => earlier.renamed = renamed,
             None => self.renamings.push(Renaming { source, renamed }),

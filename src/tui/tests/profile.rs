@@ -58,3 +58,10 @@ fn a_search_waits_for_the_profile() {
     rig.settle();
     assert_shows(&rig.screen(), ">~sex: female");
 }
+
+#[test]
+fn the_heat_map_takes_back_the_lines_of_a_cross_table() {
+    let mut rig = Rig::new(PENGUINS, with_ks([3]), (80, 24));
+    assert!(!rig.press("5j").contains("sex: male"));
+    assert_shows(&rig.press("k"), "sex: male");
+}
