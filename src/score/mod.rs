@@ -58,6 +58,11 @@ impl Scorer<'_> {
         }
     }
 
+    /// Whether every row's exact score is cheap for one clustering, if not for a whole sweep.
+    pub fn has_quick_rows(&self) -> bool {
+        self.is_quick()
+    }
+
     /// Every row's exact score.
     pub fn exact(&self, groupings: &[&Grouping]) -> Result<Vec<Scores>> {
         let rows = self.every_row(groupings)?;
