@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import answers
+import features
 import quality
 import screen
 import shapes
@@ -16,6 +17,11 @@ Benchmark = Callable[[Path], Iterator[list[str]]]
 BENCHMARKS: dict[str, Benchmark] = {
     "loop": speed.loop,
     "large": speed.large,
+        "rows": features.rows_out,
+    "default": features.default_run,
+    "methods": features.methods,
+    "gower": features.gower,
+    "many-k": features.many_k,
     "parts": speed.parts,
     "screen": screen.latency,
     "shapes": shapes.untuned,
