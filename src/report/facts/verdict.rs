@@ -251,13 +251,22 @@ fn weak_clusters(answer: &Clustering, clusters: &[usize]) -> String {
     format!("{names} {verb} under half the mean, a hint of too many clusters.")
 }
 
-/// `Cluster 2`, or `Clusters 2 and 5`.
+/// `Cluster 2`, `Clusters 2 and 5`, or `7 of the 9 clusters`.
 fn cluster_names(of: &Clustering, clusters: &[usize]) -> String {
+    /// More would not fit a line.
+    const MOST_NAMED: usize = 5;
     let noun = if clusters.len() == 1 {
         "Cluster"
     } else {
         "Clusters"
     };
-    let names = list_by(clusters, 5, |&cluster| clip(&of.cluster_names[cluster], 20));
+    // A list of numbers that ended "and 2 more" would seem to name cluster 2.
+    if clusters.len() > MOST_NAMED {
+        return format!("{} of the {} clusters", clusters.len(), of.k());
+    }
+    let names = list_by(clusters, MOST_NAMED, |&cluster| {
+        clip(&of.cluster_names[cluster], 20)
+    });
+
     format!("{noun} {names}")
 }
