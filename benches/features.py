@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import peers
-from common import RNG, Run, duration, embeddings, groups, ours, timed, write_csv
+from common import RNG, Matrix, Run, duration, embeddings, groups, ours, timed, write_csv
 from speed import HEADINGS, KS, compare
 
 SWEEP = ("--k", "2..10")
@@ -58,7 +58,7 @@ def default_run(scratch: Path) -> Iterator[list[str]]:
 
 def methods(scratch: Path) -> Iterator[list[str]]:
     yield HEADINGS
-    contests = [
+    contests: list[tuple[str, int, str, Callable[[Matrix], None], int]] = [
         ("ward", 20_000, "fastcluster's tree", peers.ward_tree, 5),
         ("average", 10_000, "fastcluster's tree", peers.average_tree, 2),
         ("medoids", 10_000, "kmedoids", partial(peers.medoids, ks=KS), 20),

@@ -17,7 +17,7 @@ Benchmark = Callable[[Path], Iterator[list[str]]]
 BENCHMARKS: dict[str, Benchmark] = {
     "loop": speed.loop,
     "large": speed.large,
-        "rows": features.rows_out,
+    "rows": features.rows_out,
     "default": features.default_run,
     "methods": features.methods,
     "gower": features.gower,
