@@ -12,7 +12,7 @@ use super::study::Study;
 use crate::prepare::Role;
 use crate::score::Scores;
 pub use amounts::{Trait, centers};
-pub use columns::{has_telling_text, is_flag, text_column};
+pub use columns::{has_telling_text, text_column};
 pub use keywords::keywords;
 pub use levels::{Category, CrossTable, MakeUp};
 pub use names::{differences, suggested_names};
