@@ -138,7 +138,8 @@ pub fn read(cell: &str, mark: Decimal) -> Option<Reading<'_>> {
     if let Some(value) = plain(cell, Some(mark)) {
         return (!value.is_nan()).then_some(Reading { value, unit: "" });
     }
-    if cell.len() > MOST_NUMBER_BYTES {
+    let is_word = cell.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if is_word || cell.len() > MOST_NUMBER_BYTES {
         return None;
     }
     let (bare, minuses) = strip_affixes(cell);
