@@ -102,7 +102,7 @@ pub fn gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option
     if partition.covered() < FEWEST_ROWS {
         return None;
     }
-    let space = geometry.density_points();
+
     let assigned: Vec<usize> = partition.assigned().map(|(row, _)| row).collect();
     let rows = sample(
         &assigned,
@@ -121,7 +121,7 @@ pub fn gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option
         if points.len() >= least {
             pieces.push(points);
         } else if partition.sizes()[cluster] >= least_group(assigned.len()) {
-            islands += usize::from(is_island(space, partition, cluster));
+            islands += usize::from(is_island(geometry.density_points(), partition, cluster));
         }
     }
     // Clusters too small to be tested may be few, but not the bulk of the rows.
@@ -129,7 +129,8 @@ pub fn gaps(geometry: &dyn Geometry, partition: &Partition, seed: u64) -> Option
     if pieces.len() + islands < 2 || 2 * tested < rows.len() {
         return Some(Gaps::Absent);
     }
-    let sketch = Sketch::new(geometry, &rows, seed, &Progress::default()).ok()?;
+    let sketch = Sketch::of_sample(geometry, &rows, seed).ok()?;
+
     let graph = Graph::new(&sketch.points);
     let survey = Survey::new(&graph, &pieces.concat(), least, Origin::Centres);
     Some(merge::judge(&survey, pieces))

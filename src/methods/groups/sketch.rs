@@ -90,6 +90,16 @@ impl Sketch {
         })
     }
 
+    /// A sketch that no other row will be placed in. Rows without coordinates are then spared points for all.
+    pub fn of_sample(geometry: &dyn Geometry, rows: &[usize], seed: u64) -> Result<Self> {
+        let progress = &Progress::default();
+        if geometry.coordinates().is_some() {
+            return Self::new(geometry, rows, seed, progress);
+        }
+        let every: Vec<usize> = (0..rows.len()).collect();
+        Self::new(&*geometry.subset(rows), &every, seed, progress)
+    }
+
     /// Where some of the space's rows lie among the points, end to end.
     pub fn locate(&self, space: &Space, rows: std::ops::Range<usize>) -> Vec<f32> {
         let count = rows.len();
