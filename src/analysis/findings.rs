@@ -295,7 +295,10 @@ fn still_rising(study: &Study, clusterings: &[Clustering], chosen: &Clustering) 
     let before = downward.next()?;
     // Short of its limit, the default sweep has followed every real rise.
     let was_cut_short = !study.settings.ks.is_empty() || last.k() >= SWEEP_END;
-    let rises = last.scores.mean > before.scores.mean;
+    // One step up on a falling curve is noise.
+    let earlier = downward.take(2).last().unwrap_or(before);
+    let rises = last.scores.mean > before.scores.mean.max(earlier.scores.mean);
+
     let could_win =
         last.k() < study.max_k && chosen.scores.mean - last.scores.mean <= NEAR_THE_BEST;
     (was_cut_short && rises && could_win).then_some(Finding::StillRising { k: last.k() })
