@@ -62,10 +62,10 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
             count(*cells, "cell")
         ),
         Finding::NoGaps => {
-            "There are no clear gaps: these may be slices of one cloud, or groups that touch."
+            "Some borders have no clear gaps: they may slice one cloud, or part groups that touch."
                 .to_owned()
         }
-        Finding::Unstable { clusters } => unstable(outcome.answer(), clusters),
+        Finding::Unstable { clusters } => unstable(outcome, clusters),
         Finding::Flat { rivals } => flat(outcome, rivals),
         Finding::StillRising { k } => {
             format!("The score is still rising at k = {k}, where the range ends: try a larger k.")
@@ -154,16 +154,18 @@ fn filled(study: &Study, rows: usize) -> String {
     )
 }
 
-fn unstable(answer: &Clustering, clusters: &[usize]) -> String {
+fn unstable(outcome: &Outcome, clusters: &[usize]) -> String {
     let verb = if clusters.len() == 1 {
         "dissolves"
     } else {
         "dissolve"
     };
-    format!(
-        "{} {verb} when the rows are resampled.",
-        cluster_names(answer, clusters)
-    )
+    let caution = match outcome.verdict.basis {
+        Basis::Groups(_) => ": the gaps only just show, so trust these groups less",
+        _ => "",
+    };
+    let names = cluster_names(outcome.answer(), clusters);
+    format!("{names} {verb} when the rows are resampled{caution}.")
 }
 
 fn flat(outcome: &Outcome, rivals: &[usize]) -> String {
