@@ -4,7 +4,8 @@
 //! |---|---|
 //! | squared Euclidean, cosine | `centered`: closed form from each cluster's moments |
 //! | Manhattan, Gower, or any one column | `sorted`: sweeps over each sorted column |
-//! | Euclidean | `pairwise` in f32, with `precise` in f64 for the rows that need it |
+//! | Euclidean, many rows in two or three columns | `tree`: distant rows act in groups |
+//! | other Euclidean | `pairwise` in f32, with `precise` in f64 for the rows that need it |
 //! | any other | `general`: every pair in f64 |
 //!
 //! Only the last two grow with the square of the rows, so only they are ever estimated (`sampling`).
@@ -60,7 +61,10 @@ impl Scorer<'_> {
 
     /// Whether every row's exact score is cheap for one clustering, if not for a whole sweep.
     pub fn has_quick_rows(&self) -> bool {
-        self.is_quick()
+        match self.geometry.form() {
+            Form::Vectors(space, Norm::Euclidean) if tree::suits(space) => true,
+            _ => self.is_quick(),
+        }
     }
 
     /// Every row's exact score.
@@ -79,6 +83,9 @@ impl Scorer<'_> {
             .map(|grouping| &grouping.partition)
             .collect();
         match self.geometry.form() {
+            Form::Vectors(space, Norm::Euclidean) if tree::suits(space) && !self.is_quick() => {
+                tree::score(space, &partitions, progress)
+            }
             Form::Vectors(space, Norm::Euclidean) if space.dims() > 1 => {
                 pairwise::score(space, &partitions, None, progress)
             }
