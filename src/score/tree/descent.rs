@@ -18,6 +18,8 @@ use crate::progress::Progress;
 
 /// A box with no more rows than a grid has points is better summed at its rows.
 const BATCH_ROWS: usize = 128;
+/// A grid's error changes sign across its box, so it adds up more slowly than an expansion's.
+const GRID_LENIENCE: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Nearest {
@@ -99,7 +101,7 @@ impl Descent<'_> {
         let mut rough = Vec::new();
         while let Some(group) = unsorted.pop() {
             let error = Grid::error(bounds, bounds.gap(&group.bounds));
-            if error <= source.allowance(group, reach) {
+            if error <= GRID_LENIENCE * source.allowance(group, reach) {
                 settled.push(group);
                 continue;
             }

@@ -9,12 +9,10 @@ use super::probes::Probes;
 use crate::error::Result;
 use crate::progress::Progress;
 
-/// The bound on a group's error in the mean distance to it, as a share of the mean distance to the
-/// whole cluster. Bounds assume the worst direction for every row, so true errors are far smaller.
-const TOLERANCE: f64 = 5e-7;
-/// A group with under this share of its cluster may add as much error as one with this share.
-/// Otherwise the nearest rows, which weigh next to nothing, would take most of the work.
-const LEAST_SHARE: f64 = 1.0 / 512.0;
+/// The most that one group may move the mean distance to its cluster, as a share of that mean.
+/// Hundreds of groups make up a mean, but their bounds assume the worst direction for every row and
+/// their errors differ in sign, so together they move s(i) by about 1e-6 at worst.
+const TOLERANCE: f64 = 5e-8;
 /// Rounding moves the centre by less than this share of the cluster's radius.
 const CENTER_ROUNDING: f64 = 1e-8;
 
@@ -74,10 +72,10 @@ impl Source {
         }
     }
 
-    /// How far off the mean distance to a group may be.
+    /// How far off the mean distance to a group may be. The fewer its rows, the less that matters.
     pub fn allowance(&self, group: &Group, reach: Reach) -> f64 {
-        let lightness = LEAST_SHARE * self.size() / group.span.len() as f64;
-        TOLERANCE * reach.least * lightness.max(1.0)
+        let share = group.span.len() as f64 / self.size();
+        TOLERANCE * reach.least / share
     }
 
     /// Adds to each probe, all within `bounds`, its total distance to the groups. Empties the list.

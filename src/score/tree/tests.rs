@@ -79,6 +79,13 @@ fn copies_and_rows_on_a_line_match_the_oracle() {
     }
 }
 
+/// Every group is seen side on, so the errors of the expansions all have one sign.
+#[test]
+fn parallel_lines_match_the_oracle() {
+    let lines = Array2::from_shape_fn((ROWS, 2), |(row, dim)| [row, row % 2 * 600][dim] as f64);
+    assert_matches_oracle(lines, &by(|row| row % 2));
+}
+
 #[test]
 fn far_and_vast_numbers_match_the_oracle() {
     let base = blobs(ROWS, 2, 4, 3.0, 4);
