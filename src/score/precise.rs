@@ -1,6 +1,7 @@
 //! Euclidean scores in f64, summed in input order: for small tables, for tables of repeated
 //! rows, and for the rows that single precision cannot vouch for.
 
+use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f64x8};
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 
 use super::RowScore;
 use crate::error::Result;
-use crate::geometry::{Real, Repeats, Space, for_each_squared, pack};
+use crate::geometry::{Real, Repeats, RowKey, Space, for_each_squared, pack};
 use crate::partition::Partition;
 use crate::progress::Progress;
 
@@ -26,13 +27,10 @@ pub fn score(
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
     // Copies of a row have the same distances, so they share a lane.
-    let kind = |&place: &usize| match &space.repeats {
-        Some(repeats) => repeats.kinds[targets[place] as usize],
-        None => targets[place],
-    };
+    let kinds = kinds_of(space, targets);
     let mut places: Vec<usize> = (0..targets.len()).collect();
-    places.sort_by_key(kind);
-    let lanes: Vec<&[usize]> = places.chunk_by(|a, b| kind(a) == kind(b)).collect();
+    places.sort_by_key(|&place| kinds[place]);
+    let lanes: Vec<&[usize]> = places.chunk_by(|&a, &b| kinds[a] == kinds[b]).collect();
 
     let pass = WidePass::new(space, partitions, targets);
     progress.begin("Scoring", lanes.len());
@@ -43,6 +41,23 @@ pub fn score(
         .scores
         .into_inner()
         .unwrap_or_else(PoisonError::into_inner))
+}
+
+/// A number for each target, which its copies share. Rows that f32 cannot vouch for are often
+/// copies of each other, even in a table that is mostly distinct.
+fn kinds_of(space: &Space, targets: &[u32]) -> Vec<u32> {
+    if let Some(repeats) = &space.repeats {
+        return targets
+            .iter()
+            .map(|&row| repeats.kinds[row as usize])
+            .collect();
+    }
+    let mut firsts = HashMap::new();
+    let mut kinds = Vec::with_capacity(targets.len());
+    for &row in targets {
+        kinds.push(*firsts.entry(RowKey(space.row(row as usize))).or_insert(row));
+    }
+    kinds
 }
 
 /// The copies of one kind of row that have one label.
