@@ -10,16 +10,50 @@ use rayon::prelude::*;
 
 use super::proxy::{FROM_EACH_CLUSTER, Proxy};
 use super::scores::SampledRows;
-use super::{RowScore, Scorer, Scores, centered};
+use super::{RowScore, Scorer, Scores, centered, tree};
 use crate::error::Result;
-use crate::geometry::Space;
+use crate::geometry::{Form, Norm, Space};
 use crate::partition::{Grouping, Partition};
 use crate::random::Stream;
 
+/// Scoring this many rows against all rows takes longer than scoring every row by a tree.
+const COSTLY_SAMPLE: usize = 20_000;
+
 impl Scorer<'_> {
     /// Estimates from `size` random rows, topped up in small clusters. The rows of an
-    /// earlier estimate are not scored again.
+    /// earlier estimate are not scored again. Where a tree is quicker, the scores are exact.
     pub fn estimate(
+        &self,
+        clusterings: &[(&Grouping, Option<&Scores>)],
+        size: usize,
+        seed: u64,
+    ) -> Result<Vec<Scores>> {
+        let (exact, sampled): (Vec<usize>, Vec<usize>) =
+            (0..clusterings.len()).partition(|&at| self.tree_beats_sample(clusterings[at].0));
+        let mut scores = Vec::new();
+        if !sampled.is_empty() {
+            let pairs: Vec<_> = sampled.iter().map(|&at| clusterings[at]).collect();
+            scores = self.sample(&pairs, size, seed)?;
+        }
+        for at in exact {
+            scores.insert(at, self.exact(&[clusterings[at].0])?.swap_remove(0));
+        }
+        Ok(scores)
+    }
+
+    /// A sample takes some rows from every cluster, so a great many clusters make it large.
+    fn tree_beats_sample(&self, grouping: &Grouping) -> bool {
+        let Form::Vectors(space, Norm::Euclidean) = self.geometry.form() else {
+            return false;
+        };
+        let sizes = grouping.partition.sizes().iter();
+        let least_sample: usize = sizes.map(|&size| size.min(FROM_EACH_CLUSTER)).sum();
+        least_sample > COSTLY_SAMPLE
+            && tree::suits(space)
+            && tree::lie_apart(space, grouping.moments_in(space))
+    }
+
+    fn sample(
         &self,
         clusterings: &[(&Grouping, Option<&Scores>)],
         size: usize,

@@ -10,6 +10,7 @@ mod descent;
 mod expansion;
 mod grid;
 mod nodes;
+mod overlap;
 mod probes;
 mod source;
 
@@ -23,6 +24,7 @@ use crate::progress::Progress;
 use bounds::AXES;
 use descent::Descent;
 use nodes::{Point, Tree};
+pub use overlap::lie_apart;
 use source::Source;
 
 /// Up to here, one pass over the pairs is as quick for a sweep's clusterings as a tree for each.

@@ -1,6 +1,7 @@
 use ndarray::Array2;
 
 use super::*;
+use crate::partition::Grouping;
 use crate::settings::Metric;
 use crate::testing::{self, assert_close, blobs, levels, oracle};
 
@@ -134,4 +135,13 @@ fn scoring_stops_when_cancelled_midway() {
     let space = Space::new(blobs(ROWS, 3, 3, 3.0, 7).into_shared());
     let partition = Partition::from_keys(by(|row| row % 3).into_iter());
     testing::assert_stops_midway(|progress| score(&space, &[&partition; 8], progress));
+}
+
+#[test]
+fn shuffled_labels_do_not_lie_apart() {
+    let space = Space::new(blobs(ROWS, 2, 100, 40.0, 8).into_shared());
+    for (labels, apart) in [(by(|row| row % 100), true), (by(|row| row / 30), false)] {
+        let grouping = Grouping::in_space(&space, Partition::from_keys(labels.into_iter()));
+        assert_eq!(lie_apart(&space, grouping.moments_in(&space)), apart);
+    }
 }
