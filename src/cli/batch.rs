@@ -1,5 +1,6 @@
 //! A run without the explorer.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,7 +12,8 @@ use crate::analysis::model::Model;
 use crate::analysis::{EXACT_UP_TO, Outcome, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::report::{Destination, Format, Report, csv_omissions, facts};
+use crate::report::{Destination, Format, Report, csv_omissions, estimates_notice, facts};
+use crate::score::RowEstimates;
 use crate::settings::{Input, Settings};
 use crate::table::Table;
 use crate::words::count;
@@ -28,7 +30,7 @@ pub fn report(flags: &Flags) -> Result<()> {
     let model_destination = model_destination(flags, &input, destination.as_ref())?;
 
     let progress = Progress::default();
-    let outcome = with_bar(&progress, ascii, || {
+    let (outcome, estimates) = with_bar(&progress, ascii, || {
         analyse(flags, &input, settings, format, &progress)
     })?;
     if let Some(destination) = &model_destination {
@@ -45,6 +47,12 @@ pub fn report(flags: &Flags) -> Result<()> {
             complain(&format!("silhouette: {omission}"));
         }
     }
+    if estimates.is_some() {
+        complain(&format!(
+            "silhouette: {}; --exact gives exact ones",
+            estimates_notice()
+        ));
+    }
     let has_findings = matches!(format, Format::Text | Format::Json | Format::Html);
     if outcome.study.placement.is_some() && !has_findings {
         for finding in &outcome.verdict.findings {
@@ -60,11 +68,13 @@ pub fn report(flags: &Flags) -> Result<()> {
         chosen: outcome.answer(),
         ascii,
     };
+    let content =
+        |out: &mut dyn Write| report.write_with(format, estimates.as_ref(), out, &progress);
     let written = match destination {
         Some(destination) if !destination.is_standard_output() => {
-            save(&report, format, &destination, &progress)
+            save(&destination, ascii, &progress, content)
         }
-        _ => print(|out| report.write(format, out, &progress)),
+        _ => print(content),
     };
     // The process is about to end, and freeing gigabytes piece by piece would only delay that.
     std::mem::forget(outcome);
@@ -126,13 +136,14 @@ fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
     }
 }
 
+/// With the rows' scores for a CSV, if those are estimates.
 fn analyse(
     flags: &Flags,
     input: &Input,
     mut settings: Settings,
     format: Format,
     progress: &Progress,
-) -> Result<Outcome> {
+) -> Result<(Outcome, Option<RowEstimates>)> {
     let table = Arc::new(Table::open(input, progress)?);
     settings.exclude = input.exclude.rows(table.rows());
     let study = Arc::new(Study::new(table, settings, None, progress)?);
@@ -145,19 +156,23 @@ fn analyse(
     sweep.run()?;
     // The rows have no place for evidence, and it does not change the answer.
     if format == Format::Csv {
+        let outcome = sweep.outcome();
+        if let Some(estimates) = outcome.answer().estimate_rows(&outcome.study, progress)? {
+            return Ok((outcome, Some(estimates)));
+        }
         sweep.finish_answer()?;
     } else if wants_evidence {
         let answer = sweep.outcome().answer().choice;
         sweep.add_evidence(answer)?;
     }
-    Ok(sweep.outcome())
+    Ok((sweep.outcome(), None))
 }
 
 fn save(
-    report: &Report<'_>,
-    format: Format,
     destination: &Destination,
+    ascii: bool,
     progress: &Progress,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send,
 ) -> Result<()> {
     // From here a signal unwinds the write, which takes its draft with it. A stream leaves nothing to clear up.
     if destination.is_file() {
@@ -165,7 +180,5 @@ fn save(
             _ = signal_hook::flag::register(signal, progress.cancel_flag());
         }
     }
-    with_bar(progress, report.ascii, || {
-        destination.write(progress, |out| report.write(format, out, progress))
-    })
+    with_bar(progress, ascii, || destination.write(progress, content))
 }

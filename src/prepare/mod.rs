@@ -25,7 +25,7 @@ pub use fitted::FittedPreparation;
 pub use given::settle_distances;
 pub use labels::Labelling;
 pub use losses::{LeftOut, Loss};
-pub use names::{FAR_COLUMN, RESULT_COLUMNS};
+pub use names::{FAR_COLUMN, MARGIN_COLUMN, RESULT_COLUMNS};
 pub use roles::{Assignment, MetricReason, Reason};
 pub use roles::{Role, assign_roles, cast};
 pub use spread::{Spread, check_range};

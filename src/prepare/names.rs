@@ -13,7 +13,10 @@ pub const RESULT_COLUMNS: [&str; 5] = [
     "silhouette_s",
 ];
 
-/// What an export adds after those when a model placed the rows.
+/// What an export adds after those when the scores are estimates.
+pub const MARGIN_COLUMN: &str = "silhouette_margin";
+
+/// What an export adds last when a model placed the rows.
 pub const FAR_COLUMN: &str = "far";
 
 const IDS: [&str; 16] = [
@@ -167,14 +170,13 @@ pub fn result_columns(table: &Table) -> HashSet<String> {
             && is_export_suffix(suffix)
         {
             results.extend(RESULT_COLUMNS.map(|name| format!("{name}{suffix}")));
-            // Anywhere else, it is the table's own.
-            let far = format!("{FAR_COLUMN}{suffix}");
-            if table
-                .columns
-                .get(at + 1)
-                .is_some_and(|next| next.name == far)
-            {
-                results.insert(far);
+            // Anywhere else, these are the table's own.
+            let mut following = table.columns[at + 1..].iter().peekable();
+            for optional in [MARGIN_COLUMN, FAR_COLUMN] {
+                let name = format!("{optional}{suffix}");
+                if following.next_if(|next| next.name == name).is_some() {
+                    results.insert(name);
+                }
             }
         }
     }

@@ -7,8 +7,9 @@ use ::csv::Writer;
 use rayon::prelude::*;
 
 use crate::analysis::{Clustering, Study};
-use crate::prepare::{FAR_COLUMN, RESULT_COLUMNS};
+use crate::prepare::{FAR_COLUMN, MARGIN_COLUMN, RESULT_COLUMNS};
 use crate::progress::Progress;
+use crate::score::{RowEstimates, RowScore};
 use crate::table::{Column, Table, number};
 
 /// A piece is one thread's task: large enough to be worth handing out, small enough to stay in its cache.
@@ -18,16 +19,29 @@ const PIECES_AT_ONCE: usize = 32;
 /// Spreadsheets take the full-width forms as well.
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
-pub fn write(
-    study: &Study,
-    clustering: &Clustering,
-    out: &mut dyn Write,
-    progress: &Progress,
-) -> io::Result<()> {
-    let table = &study.table;
+/// What the result columns are filled from.
+#[derive(Clone, Copy)]
+pub struct Results<'a> {
+    pub study: &'a Study,
+    pub clustering: &'a Clustering,
+    /// Without these, the clustering's own scores must be exact.
+    pub estimates: Option<&'a RowEstimates>,
+}
+
+impl Results<'_> {
+    fn score(&self, point: usize) -> Option<RowScore> {
+        match self.estimates {
+            Some(estimates) => Some(estimates.score(point)),
+            None => self.clustering.scores.row(point),
+        }
+    }
+}
+
+pub fn write(results: Results<'_>, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
+    let table = &results.study.table;
     progress.begin("Writing", table.rows());
     let spans = exported_spans(table);
-    write_header(study, out)?;
+    write_header(results, out)?;
 
     let rows_per_piece = CELLS_PER_PIECE.div_ceil(table.columns.len());
     let pieces: Vec<Range<usize>> = (0..table.rows())
@@ -37,7 +51,7 @@ pub fn write(
     for batch in pieces.chunks(PIECES_AT_ONCE) {
         let texts: Vec<Vec<u8>> = batch
             .par_iter()
-            .map(|piece| render_rows(study, clustering, &spans, piece.clone()))
+            .map(|piece| render_rows(results, &spans, piece.clone()))
             .collect::<io::Result<_>>()?;
         for text in &texts {
             out.write_all(text)?;
@@ -47,7 +61,7 @@ pub fn write(
             .map_err(io::Error::other)?;
     }
     let mut out = Writer::from_writer(out);
-    write_lines_before(&mut out, study, table.rows())?;
+    write_lines_before(&mut out, results, table.rows())?;
     out.flush()
 }
 
@@ -72,13 +86,13 @@ fn exported_spans(table: &Table) -> Vec<Range<usize>> {
     spans
 }
 
-fn write_header(study: &Study, out: &mut dyn Write) -> io::Result<()> {
-    let table = &study.table;
+fn write_header(results: Results<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let table = &results.study.table;
     let mut out = Writer::from_writer(out);
     for column in exported(table) {
         write_text(&mut out, heading(column))?;
     }
-    for name in result_names(study) {
+    for name in result_names(results) {
         write_text(&mut out, &name)?;
     }
     end_row(&mut out)?;
@@ -93,25 +107,26 @@ fn heading(column: &Column) -> &str {
     }
 }
 
-fn result_columns(study: &Study) -> impl Iterator<Item = &'static str> {
-    let far = study.placement.is_some().then_some(FAR_COLUMN);
-    RESULT_COLUMNS.into_iter().chain(far)
+fn result_columns(results: Results<'_>) -> impl Iterator<Item = &'static str> {
+    let margin = results.estimates.is_some().then_some(MARGIN_COLUMN);
+    let far = results.study.placement.is_some().then_some(FAR_COLUMN);
+    RESULT_COLUMNS.into_iter().chain(margin).chain(far)
 }
 
 /// Their names, with a suffix if the table has any of them already.
-fn result_names(study: &Study) -> Vec<String> {
-    let table = &study.table;
+fn result_names(results: Results<'_>) -> Vec<String> {
+    let table = &results.study.table;
     let is_taken = |name: &String| {
         table
             .columns
             .iter()
             .any(|column| name.eq_ignore_ascii_case(&column.name))
     };
-    let mut names: Vec<String> = result_columns(study).map(str::to_owned).collect();
+    let mut names: Vec<String> = result_columns(results).map(str::to_owned).collect();
     let mut number = 1;
     while names.iter().any(is_taken) {
         number += 1;
-        names = result_columns(study)
+        names = result_columns(results)
             .map(|name| format!("{name}_{number}"))
             .collect();
     }
@@ -119,18 +134,17 @@ fn result_names(study: &Study) -> Vec<String> {
 }
 
 fn render_rows(
-    study: &Study,
-    clustering: &Clustering,
+    results: Results<'_>,
     spans: &[Range<usize>],
     rows: Range<usize>,
 ) -> io::Result<Vec<u8>> {
     let mut out = Writer::from_writer(Vec::new());
     for row in rows {
-        write_lines_before(&mut out, study, row)?;
+        write_lines_before(&mut out, results, row)?;
         for span in spans {
-            write_cells(&mut out, &study.table, row, span.clone())?;
+            write_cells(&mut out, &results.study.table, row, span.clone())?;
         }
-        write_results(&mut out, study, clustering, row)?;
+        write_results(&mut out, results, row)?;
     }
     out.into_inner().map_err(|error| error.into_error())
 }
@@ -138,13 +152,13 @@ fn render_rows(
 /// Totals and other lines that are no rows keep their places, so that the results line up with the input.
 fn write_lines_before(
     out: &mut Writer<impl Write>,
-    study: &Study,
+    results: Results<'_>,
     row: usize,
 ) -> ::csv::Result<()> {
-    let table = &study.table;
+    let table = &results.study.table;
     for mut cells in table.lines_before(row) {
         cells.resize(
-            exported(table).count() + result_columns(study).count(),
+            exported(table).count() + result_columns(results).count(),
             String::new(),
         );
         for cell in &cells {
@@ -171,14 +185,10 @@ fn write_cells(
 }
 
 /// Ends the row. One that was left out gets empty cells.
-fn write_results(
-    out: &mut Writer<Vec<u8>>,
-    study: &Study,
-    clustering: &Clustering,
-    row: usize,
-) -> ::csv::Result<()> {
-    if let Ok((point, cluster)) = clustering.locate(&study.features, row)
-        && let Some(score) = clustering.scores.row(point)
+fn write_results(out: &mut Writer<Vec<u8>>, results: Results<'_>, row: usize) -> ::csv::Result<()> {
+    let clustering = results.clustering;
+    if let Ok((point, cluster)) = clustering.locate(&results.study.features, row)
+        && let Some(score) = results.score(point)
     {
         write_text(out, &clustering.cluster_names[cluster])?;
         if clustering.scores.is_defined() {
@@ -187,12 +197,15 @@ fn write_results(
             for value in [score.a(), Some(score.b()), Some(score.s())] {
                 out.write_field(value.map_or("", |value| digits.format(value)))?;
             }
+            if let Some(estimates) = results.estimates {
+                out.write_field(digits.format(estimates.margin(point)))?;
+            }
         } else {
             for _ in &RESULT_COLUMNS[1..] {
                 out.write_field("")?;
             }
         }
-        if let Some(placement) = &study.placement {
+        if let Some(placement) = &results.study.placement {
             out.write_field(if placement.far[point] {
                 "true"
             } else {
@@ -201,7 +214,7 @@ fn write_results(
         }
         end_row(out)
     } else {
-        out.write_record(result_columns(study).map(|_| ""))
+        out.write_record(result_columns(results).map(|_| ""))
     }
 }
 

@@ -18,10 +18,11 @@ use clap::ValueEnum;
 
 use crate::analysis::{Clustering, Outcome};
 use crate::progress::Progress;
+use crate::score::RowEstimates;
 use crate::settings::Input;
 use crate::words;
 pub use file::{Destination, WRITE_BUFFER_BYTES};
-pub use omissions::csv_omissions;
+pub use omissions::{csv_omissions, estimates_notice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -29,7 +30,7 @@ pub enum Format {
     Text,
     /// The whole report, for programs
     Json,
-    /// Every row with its cluster and exact scores
+    /// Every row with its cluster and scores
     Csv,
     /// A figure: the silhouette plot beside the score by k
     Svg,
@@ -55,7 +56,7 @@ pub struct Report<'a> {
     /// Where the table came from, for the command that repeats the result.
     pub input: &'a Input,
     pub outcome: &'a Outcome,
-    /// Must be exact for CSV.
+    /// Must be exact for CSV, unless that is written with estimates.
     pub chosen: &'a Clustering,
     pub ascii: bool,
 }
@@ -67,13 +68,31 @@ impl Report<'_> {
         out: &mut dyn Write,
         progress: &Progress,
     ) -> io::Result<()> {
+        self.write_with(format, None, out, progress)
+    }
+
+    /// As [`Self::write`], but a CSV takes its rows' scores from any `estimates`.
+    pub fn write_with(
+        &self,
+        format: Format,
+        estimates: Option<&RowEstimates>,
+        out: &mut dyn Write,
+        progress: &Progress,
+    ) -> io::Result<()> {
         match format {
             Format::Text => {
                 let text = text::render(self.outcome, self.chosen);
                 out.write_all(words::ascii_if(self.ascii, text).as_bytes())
             }
             Format::Json => json::write(self.outcome, out),
-            Format::Csv => csv::write(&self.outcome.study, self.chosen, out, progress),
+            Format::Csv => {
+                let results = csv::Results {
+                    study: &self.outcome.study,
+                    clustering: self.chosen,
+                    estimates,
+                };
+                csv::write(results, out, progress)
+            }
             Format::Html => html::write(self, out, progress),
             Format::Profile => profile::write(&self.outcome.study, self.chosen, out),
             Format::Svg => writeln!(out, "{}", svg::render(self.outcome, self.chosen)),

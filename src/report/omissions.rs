@@ -1,7 +1,8 @@
 //! What a CSV export leaves out, which the file itself has no place to say.
 
 use crate::analysis::{Clustering, Study};
-use crate::prepare::{LeftOut, Role};
+use crate::prepare::{LeftOut, MARGIN_COLUMN, Role};
+use crate::score::RowEstimates;
 use crate::words::{count, list, quoted, thousands, visible};
 
 /// Enough to recognise them by, within a line or two.
@@ -22,6 +23,14 @@ pub fn csv_omissions(study: &Study, clustering: &Clustering) -> Vec<String> {
         .iter()
         .map(|phrase| visible(phrase).into_owned())
         .collect()
+}
+
+/// What must be said of a CSV whose rows have estimated scores.
+pub fn estimates_notice() -> String {
+    format!(
+        "the rows' scores are estimates, with s(i) within {} (see {MARGIN_COLUMN})",
+        RowEstimates::WIDEST_MARGIN
+    )
 }
 
 fn rows_without_results(study: &Study, clustering: &Clustering) -> Vec<String> {

@@ -8,7 +8,7 @@
 //! | other Euclidean | `pairwise` in f32, with `precise` in f64 for the rows that need it |
 //! | any other | `general`: every pair in f64 |
 //!
-//! Only the last two grow with the square of the rows, so only they are ever estimated (`sampling`).
+//! Only the last two grow with the square of the rows, so only they are ever estimated (`sampling`, `cells`).
 
 mod cells;
 mod centered;
@@ -33,6 +33,7 @@ use crate::error::Result;
 use crate::geometry::{Form, Geometry, Norm};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
+pub use cells::RowEstimates;
 pub use row::RowScore;
 pub use scores::Scores;
 

@@ -77,10 +77,10 @@ fn assert_scored_by_definition(rows: &[ExportedRow<'_>], at: usize) {
 }
 
 #[test]
-fn past_100_000_rows_the_csv_is_exact_and_so_is_a_report_with_exact() {
+fn past_100_000_rows_exact_makes_the_csv_and_the_report_exact() {
     let folder = folder_with_rows(ROWS);
     let command = "silhouette data.csv -k 3 --scale none";
-    let csv = printed(folder.path(), &format!("{command} --format csv"));
+    let csv = printed(folder.path(), &format!("{command} --format csv --exact"));
     let rows: Vec<ExportedRow<'_>> = csv.lines().skip(1).map(ExportedRow::parse).collect();
     assert_eq!(rows.len(), ROWS);
     for at in (0..ROWS).step_by(SAMPLE_STRIDE).chain([ROWS - 1]) {
@@ -95,4 +95,33 @@ fn past_100_000_rows_the_csv_is_exact_and_so_is_a_report_with_exact() {
     assert_eq!(clustering["rows_scored"], ROWS);
     let mean = rows.iter().map(|row| row.s).sum::<f64>() / ROWS as f64;
     assert!((clustering["silhouette"].as_f64().unwrap() - mean).abs() < 1e-9);
+}
+
+#[test]
+fn past_100_000_rows_the_csv_has_estimates_within_their_margins_and_opens_again() {
+    let folder = folder_with_rows(ROWS);
+    let csv = printed(
+        folder.path(),
+        "silhouette data.csv -k 3 --scale none --format csv 2>notice",
+    );
+    let notice = std::fs::read_to_string(folder.path().join("notice")).unwrap();
+    assert!(notice.contains("estimates, with s(i) within 0.005"));
+    let lines: Vec<&str> = csv.lines().collect();
+    assert!(lines[0].ends_with("silhouette_s,silhouette_margin"));
+    let rows: Vec<ExportedRow<'_>> = csv.lines().skip(1).map(ExportedRow::parse).collect();
+    for at in (0..ROWS).step_by(SAMPLE_STRIDE) {
+        let margin: f64 = lines[at + 1].rsplit(',').next().unwrap().parse().unwrap();
+        let mut means = mean_distances(&rows, at);
+        let a = means.remove(rows[at].cluster).unwrap();
+        let b = means.into_values().fold(f64::INFINITY, f64::min);
+        let error = (rows[at].s - (b - a) / a.max(b)).abs();
+        assert!(error <= margin + TOLERANCE && margin <= 0.005, "row {at}");
+    }
+
+    std::fs::write(folder.path().join("out.csv"), lines[..200].join("\n")).unwrap();
+    let again = printed(
+        folder.path(),
+        "silhouette out.csv -k 3 --format csv 2>&1 >/dev/null",
+    );
+    assert!(again.contains("silhouette_margin"), "{again}");
 }

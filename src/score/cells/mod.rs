@@ -1,1 +1,236 @@
-//! Every row's score within a margin, in linear time.
+//! Every row's Euclidean score within a margin, from cells that stand for their rows.
+//!
+//! Each cluster is cut into cells (`cut`), which give a row's mean distance to it, with an error
+//! (`sketch`). The rows whose margin is too wide are tried on twice as many cells, and the last
+//! few are scored exactly.
+
+mod cut;
+mod sketch;
+
+use fearless_simd::{Simd, dispatch};
+use rayon::prelude::*;
+
+use super::tile::LANES;
+use super::{RowScore, Scorer};
+use crate::error::Result;
+use crate::geometry::{Form, Norm, Space, for_each_squared, pack};
+use crate::partition::Partition;
+use crate::progress::Progress;
+use crate::random::Stream;
+use cut::Cut;
+use sketch::{Mean, Sketch};
+
+/// With fewer cells a cluster, their scatter says too little about the error.
+const FIRST_CELLS: usize = 128;
+/// A cell costs two distances and the exact pass half of one for each row, so smaller cells save nothing.
+const LEAST_ROWS_PER_CELL: usize = 4;
+/// So many rows are scored exactly in about the time that finer cells take to cut.
+const FEW_ROWS: usize = 256;
+/// Enough rows to tell whether cells are fine enough for most.
+const TRIAL_ROWS: usize = 256;
+const ROWS_PER_TASK: usize = 16 * LANES;
+
+/// A score for every clustered row, and how far its s(i) may be from the exact one.
+pub struct RowEstimates(Vec<Estimate>);
+
+#[derive(Clone, Copy)]
+struct Estimate {
+    score: RowScore,
+    margin: f32,
+}
+
+impl RowEstimates {
+    /// No row's margin is wider.
+    pub const WIDEST_MARGIN: f32 = 0.005;
+
+    /// The row must be in a cluster.
+    pub fn score(&self, row: usize) -> RowScore {
+        self.0[row].score
+    }
+
+    /// 0 for a row that was scored exactly.
+    pub fn margin(&self, row: usize) -> f32 {
+        self.0[row].margin
+    }
+}
+
+impl Estimate {
+    const UNKNOWN: Self = Self {
+        score: RowScore::BLANK,
+        margin: f32::INFINITY,
+    };
+
+    fn is_close(&self) -> bool {
+        self.margin <= RowEstimates::WIDEST_MARGIN
+    }
+}
+
+impl Scorer<'_> {
+    /// `None` where the distance is not Euclidean, or exact scores would cost no more.
+    pub fn estimate_rows(&self, partition: &Partition, seed: u64) -> Result<Option<RowEstimates>> {
+        let Form::Vectors(space, Norm::Euclidean) = self.geometry.form() else {
+            return Ok(None);
+        };
+        let mut estimates = vec![Estimate::UNKNOWN; space.len()];
+        let pending = estimate_most(space, partition, seed, &mut estimates, self.progress)?;
+        // Half the rows cost as much as the exact pass, which measures each pair only once.
+        if 2 * pending.len() > partition.covered() {
+            return Ok(None);
+        }
+        if !pending.is_empty() {
+            for (&row, score) in pending.iter().zip(self.rows(partition, &pending)?) {
+                estimates[row as usize] = Estimate { score, margin: 0.0 };
+            }
+        }
+        Ok(Some(RowEstimates(estimates)))
+    }
+}
+
+/// Fills in the rows that cells can vouch for, and returns the others.
+fn estimate_most(
+    space: &Space,
+    partition: &Partition,
+    seed: u64,
+    estimates: &mut [Estimate],
+    progress: &Progress,
+) -> Result<Vec<u32>> {
+    let members = partition.members();
+    let mut cuts: Vec<Cut> = members
+        .par_iter()
+        .map(|rows| Cut::whole(&space.narrow.points, rows))
+        .collect();
+    // Cluster by cluster, so that the rows of a panel can pass over the same far clusters.
+    let mut pending = members.concat();
+    let mut rng = Stream::Estimate.generator(seed);
+    let mut cells = FIRST_CELLS;
+    while pending.len() > FEW_ROWS && saves_work(partition, cells) {
+        cuts.par_iter_mut()
+            .try_for_each(|cut| cut.refine(cells, progress))?;
+        let pass = CellPass {
+            space,
+            partition,
+            sketches: cuts.iter().map(|cut| Sketch::new(cut, &mut rng)).collect(),
+        };
+        cells *= 2;
+        if saves_work(partition, cells) && !pass.suits_most(&pending, progress)? {
+            continue;
+        }
+        for (&row, estimate) in pending.iter().zip(pass.estimate(&pending, progress)?) {
+            estimates[row as usize] = estimate;
+        }
+        pending.retain(|&row| !estimates[row as usize].is_close());
+    }
+    Ok(pending)
+}
+
+fn saves_work(partition: &Partition, cells_per_cluster: usize) -> bool {
+    let sizes = partition.sizes().iter();
+    let cells: usize = sizes.map(|&size| size.min(cells_per_cluster)).sum();
+    cells * LEAST_ROWS_PER_CELL <= partition.covered()
+}
+
+/// Measures rows against the cells of every cluster that could matter to them.
+struct CellPass<'a> {
+    space: &'a Space,
+    partition: &'a Partition,
+    sketches: Vec<Sketch>,
+}
+
+impl CellPass<'_> {
+    /// If not, going straight to twice as many cells is cheaper.
+    fn suits_most(&self, rows: &[u32], progress: &Progress) -> Result<bool> {
+        let stride = rows.len().div_ceil(TRIAL_ROWS);
+        let trial: Vec<u32> = rows.iter().step_by(stride).copied().collect();
+        let estimates = self.estimate(&trial, &progress.silent())?;
+        let close = estimates.iter().filter(|it| it.is_close()).count();
+        Ok(2 * close > trial.len())
+    }
+
+    fn estimate(&self, rows: &[u32], progress: &Progress) -> Result<Vec<Estimate>> {
+        progress.begin("Estimating rows", rows.len());
+        let mut estimates = vec![Estimate::UNKNOWN; rows.len()];
+        rows.par_chunks(ROWS_PER_TASK)
+            .zip(estimates.par_chunks_mut(ROWS_PER_TASK))
+            .try_for_each(|(rows, estimates)| {
+                for (rows, estimates) in rows.chunks(LANES).zip(estimates.chunks_mut(LANES)) {
+                    dispatch!(self.space.level, simd => self.estimate_panel(simd, rows, estimates));
+                }
+                progress.advance(rows.len())
+            })?;
+        Ok(estimates)
+    }
+
+    #[inline(always)]
+    fn estimate_panel<S: Simd>(&self, simd: S, rows: &[u32], estimates: &mut [Estimate]) {
+        let points = &self.space.narrow.points;
+        let mut panel = vec![0.0; points.dims() * LANES];
+        pack(rows.iter().map(|&row| points.row(row as usize)), &mut panel);
+
+        let mut to_centers = vec![[0.0; LANES]; self.sketches.len()];
+        for_each_squared(
+            simd,
+            &panel,
+            self.sketches.len(),
+            #[inline(always)]
+            |cluster| self.sketches[cluster].center(),
+            #[inline(always)]
+            |cluster, squared| to_centers[cluster] = squared.into(),
+        );
+        let mut means = Vec::new();
+        for cluster in self.relevant_clusters(rows, &to_centers) {
+            means.push((cluster, self.sketches[cluster].measure(simd, &panel)));
+        }
+        for (lane, (&row, estimate)) in rows.iter().zip(estimates).enumerate() {
+            let means = means.iter().map(|(cluster, means)| (*cluster, means[lane]));
+            *estimate = self.conclude(row as usize, means);
+        }
+    }
+
+    /// The rows' own clusters, and any that could be the neighbor of one of them.
+    fn relevant_clusters(&self, rows: &[u32], to_centers: &[[f32; LANES]]) -> Vec<usize> {
+        let clusters = 0..self.sketches.len();
+        let mut is_relevant = vec![false; self.sketches.len()];
+        for (lane, &row) in rows.iter().enumerate() {
+            let own = self.partition.labels()[row as usize] as usize;
+            let rounding = f64::from(self.space.narrow.rounding[row as usize]);
+            let bounds = |cluster: usize| self.sketches[cluster].bounds(to_centers[cluster][lane]);
+            let others = clusters.clone().filter(|&cluster| cluster != own);
+            let highest_b = others
+                .clone()
+                .map(|cluster| bounds(cluster).end)
+                .fold(f64::INFINITY, f64::min);
+            is_relevant[own] = true;
+            for cluster in others {
+                is_relevant[cluster] |= bounds(cluster).start <= highest_b + 2.0 * rounding;
+            }
+        }
+        clusters.filter(|&cluster| is_relevant[cluster]).collect()
+    }
+
+    /// s(i) falls with a and rises with b, so its extremes are at the ends of their ranges.
+    fn conclude(&self, row: usize, means: impl Iterator<Item = (usize, Mean)>) -> Estimate {
+        let own = self.partition.labels()[row] as usize;
+        let rounding = f64::from(self.space.narrow.rounding[row]);
+        let mut score = RowScore::BLANK;
+        let mut worst = RowScore::BLANK;
+        let mut best = RowScore::BLANK;
+        for (cluster, mean) in means {
+            let error = mean.error + rounding;
+            let harm = if cluster == own { error } else { -error };
+            score.offer(self.partition, own, cluster, mean.value.max(0.0));
+            worst.offer(self.partition, own, cluster, (mean.value + harm).max(0.0));
+            best.offer(self.partition, own, cluster, (mean.value - harm).max(0.0));
+        }
+        // A row that is alone has s = 0 whatever b is, so its margin would not vouch for b.
+        if score.a().is_none() {
+            return Estimate::UNKNOWN;
+        }
+        Estimate {
+            score: score.scaled(self.space.narrow.unit),
+            margin: (score.s() - worst.s()).max(best.s() - score.s()) as f32,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
