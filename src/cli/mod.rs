@@ -76,7 +76,7 @@ fn run(flags: &Flags) -> Result<u8> {
         flags.format.is_some() || flags.output.is_some() || flags.save_model.is_some();
     if io::stdout().is_terminal() && !is_dumb_terminal() && !asks_for_report {
         let (input, settings) = flags.request()?;
-        return tui::explore(input, settings, threads, flags.ascii());
+        return tui::explore(input, settings, threads, flags.ascii(), flags.exact);
     }
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)

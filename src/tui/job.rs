@@ -14,6 +14,7 @@ use crate::analysis::{Choice, Clustering, Outcome, ScaleReason, Scaling, Study, 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::{Destination, Format, Report};
+use crate::score::RowEstimates;
 use crate::settings::{Input, Method, Settings};
 use crate::table::Table;
 
@@ -64,6 +65,7 @@ pub struct ExportJob {
     pub outcome: Outcome,
     pub chosen: Clustering,
     pub target: Target,
+    pub wants_exact_rows: bool,
 }
 
 /// Where an export goes, and in what form.
@@ -79,6 +81,7 @@ pub struct Saved {
     pub path: PathBuf,
     /// A model is handed on, so the user must hear if it holds rows' values.
     pub is_model_with_rows: bool,
+    pub has_estimated_rows: bool,
 }
 
 impl Job {
@@ -243,8 +246,11 @@ impl ExportJob {
 
     fn run(&self, progress: &Progress, send: &dyn Fn(Event)) -> Result<Saved> {
         let mut is_model_with_rows = false;
+        let estimates = self.estimate_rows(progress)?;
         match self.target.product {
-            Product::Report(format) => self.write_report(format, progress, send)?,
+            Product::Report(format) => {
+                self.write_report(format, estimates.as_ref(), progress, send)?
+            }
             Product::Model => {
                 let model = Model::fit(&self.outcome.study, &self.chosen)?;
                 is_model_with_rows = model.holds_rows();
@@ -254,17 +260,26 @@ impl ExportJob {
         Ok(Saved {
             path: self.target.destination.path().to_owned(),
             is_model_with_rows,
+            has_estimated_rows: estimates.is_some(),
         })
+    }
+
+    fn estimate_rows(&self, progress: &Progress) -> Result<Option<RowEstimates>> {
+        if !self.needs_scoring() || self.wants_exact_rows {
+            return Ok(None);
+        }
+        self.chosen.estimate_rows(&self.outcome.study, progress)
     }
 
     fn write_report(
         &self,
         format: Format,
+        estimates: Option<&RowEstimates>,
         progress: &Progress,
         send: &dyn Fn(Event),
     ) -> Result<()> {
         let mut chosen = self.chosen.clone();
-        if self.needs_scoring() {
+        if self.needs_scoring() && estimates.is_none() {
             chosen.scores = Arc::new(
                 self.outcome
                     .study
@@ -284,7 +299,9 @@ impl ExportJob {
             chosen: &chosen,
             ascii: false,
         };
-        self.write(progress, send, |out| report.write(format, out, progress))
+        self.write(progress, send, |out| {
+            report.write_with(format, estimates, out, progress)
+        })
     }
 
     fn write(

@@ -40,7 +40,13 @@ use workers::Workers;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(300);
 
 /// Runs until the user or a signal ends it, and returns the exit status.
-pub fn explore(input: Input, settings: Settings, threads: usize, ascii: bool) -> Result<u8> {
+pub fn explore(
+    input: Input,
+    settings: Settings,
+    threads: usize,
+    ascii: bool,
+    exact: bool,
+) -> Result<u8> {
     if input.source == Source::Stdin && io::IsTerminal::is_terminal(&io::stdin()) {
         return Err(Error::Usage(
             "- reads the table from a pipe or a file, but standard input is the terminal"
@@ -57,6 +63,7 @@ pub fn explore(input: Input, settings: Settings, threads: usize, ascii: bool) ->
         Theme::from_environment(ascii),
         screen.size(),
     );
+    app.exports_exact_rows = exact;
     let ending = run(&mut app, &mut screen, &mut workers, &events);
     drop((screen, workers));
 

@@ -43,7 +43,11 @@ impl Clustering {
     ) -> Result<Option<RowEstimates>> {
         let scorer = study.scorer(progress);
         let is_large = study.geometry.len() > EXACT_UP_TO;
-        if !is_large || self.scores.is_exact() || !self.scores.is_defined() || scorer.is_quick() {
+        if !is_large
+            || self.scores.is_exact()
+            || !self.scores.is_defined()
+            || scorer.has_quick_rows()
+        {
             return Ok(None);
         }
         scorer.estimate_rows(self.partition(), study.settings.seed)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{App, Effect, Message, Prompt};
 use crate::analysis::{Clustering, Outcome};
 use crate::error::{Error, Result};
+use crate::score::RowEstimates;
 use crate::tui::job::{ExportJob, Job, Saved, Target};
 use crate::tui::keys::Key;
 
@@ -110,6 +111,7 @@ impl App {
             outcome,
             chosen,
             target,
+            wants_exact_rows: self.exports_exact_rows,
         };
         if job.needs_scoring() {
             // Both would want every core for the same distances.
@@ -147,6 +149,11 @@ impl App {
         match result {
             Ok(saved) if saved.is_model_with_rows => self.say(format!(
                 "Saved, with the values of some rows in it: {}.",
+                saved.path.display()
+            )),
+            Ok(saved) if saved.has_estimated_rows => self.say(format!(
+                "Saved, with estimates of s(i) within {}: {}.",
+                RowEstimates::WIDEST_MARGIN,
                 saved.path.display()
             )),
             Ok(saved) => self.say(format!("Saved {}.", saved.path.display())),

@@ -59,6 +59,8 @@ pub struct App {
     pub dialog: Dialog,
     pub cursors: Cursors,
     pub sorting: Sorting,
+    /// Whether a CSV waits for exact scores, however many rows there are.
+    pub exports_exact_rows: bool,
     names: Names,
     export: ExportState,
     /// What was on screen when an export was asked for, until it is written or given up.
@@ -86,6 +88,7 @@ impl App {
             dialog: Dialog::default(),
             cursors: Cursors::default(),
             sorting: Sorting::default(),
+            exports_exact_rows: false,
             names: Names::default(),
             export: ExportState::Idle,
             export_subject: None,
