@@ -28,6 +28,9 @@ const LEAST_ROWS_PER_CELL: usize = 4;
 const FEW_ROWS: usize = 256;
 /// Enough rows to tell whether cells are fine enough for most.
 const TRIAL_ROWS: usize = 256;
+/// How far a(i) or b(i) may be off, as a share of that value. This needs a limit of its own,
+/// because s(i) hardly depends on the smaller of the two when it is tiny.
+const MOST_RELATIVE_ERROR: f64 = 0.05;
 const ROWS_PER_TASK: usize = 16 * LANES;
 
 /// A score for every clustered row, and how far its s(i) may be from the exact one.
@@ -99,6 +102,7 @@ fn estimate_most(
         .par_iter()
         .map(|rows| Cut::whole(&space.narrow.points, rows))
         .collect();
+    let uniform: Vec<bool> = members.iter().map(|rows| are_copies(space, rows)).collect();
     // Cluster by cluster, so that the rows of a panel can pass over the same far clusters.
     let mut pending = members.concat();
     let mut rng = Stream::Estimate.generator(seed);
@@ -109,6 +113,7 @@ fn estimate_most(
         let pass = CellPass {
             space,
             partition,
+            uniform: &uniform,
             sketches: cuts.iter().map(|cut| Sketch::new(cut, &mut rng)).collect(),
         };
         cells *= 2;
@@ -123,6 +128,11 @@ fn estimate_most(
     Ok(pending)
 }
 
+fn are_copies(space: &Space, rows: &[u32]) -> bool {
+    let first = space.row(rows[0] as usize);
+    rows.iter().all(|&row| space.row(row as usize) == first)
+}
+
 fn saves_work(partition: &Partition, cells_per_cluster: usize) -> bool {
     let sizes = partition.sizes().iter();
     let cells: usize = sizes.map(|&size| size.min(cells_per_cluster)).sum();
@@ -133,6 +143,8 @@ fn saves_work(partition: &Partition, cells_per_cluster: usize) -> bool {
 struct CellPass<'a> {
     space: &'a Space,
     partition: &'a Partition,
+    /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
+    uniform: &'a [bool],
     sketches: Vec<Sketch>,
 }
 
@@ -221,8 +233,12 @@ impl CellPass<'_> {
             worst.offer(self.partition, own, cluster, (mean.value + harm).max(0.0));
             best.offer(self.partition, own, cluster, (mean.value - harm).max(0.0));
         }
-        // A row that is alone has s = 0 whatever b is, so its margin would not vouch for b.
-        if score.a().is_none() {
+        let a = score.a().unwrap_or(0.0);
+        let a_error = worst.a().unwrap_or(0.0) - a;
+        let b_error = (score.b() - worst.b()).max(best.b() - score.b());
+        let a_is_close = self.uniform[own] || a_error <= MOST_RELATIVE_ERROR * a;
+        let b_is_close = b_error <= MOST_RELATIVE_ERROR * score.b();
+        if !a_is_close || !b_is_close {
             return Estimate::UNKNOWN;
         }
         Estimate {

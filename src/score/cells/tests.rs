@@ -43,12 +43,15 @@ fn assert_within_margins(rows: &Array2<f64>, labels: &Labels) {
         if labels[row].is_none() {
             continue;
         }
-        let [_, b, s] = oracle(rows.view(), labels, Metric::Euclidean, row);
+        let [a, b, s] = oracle(rows.view(), labels, Metric::Euclidean, row);
         let score = estimates.score(row);
         let margin = estimates.margin(row);
         assert!(margin <= RowEstimates::WIDEST_MARGIN, "row {row}");
         let error = (score.s() - s).abs();
         assert!(error <= f64::from(margin) + TOLERANCE, "row {row}: {error}");
+        if let Some(got) = score.a() {
+            assert!((got - a).abs() <= 0.01 * a, "row {row}");
+        }
         assert!((score.b() / b - 1.0).abs() < 0.01, "row {row}");
     }
 }
@@ -84,6 +87,15 @@ fn margins_hold_on_duplicates() {
     let labels = in_turn(3);
     let noise = |rng: &mut Generator| normal(rng) * f64::from(rng.random_bool(0.2));
     assert_within_margins(&table(&labels, noise), &labels);
+}
+
+#[test]
+fn rows_that_one_extreme_value_squeezes_together_are_left_to_the_exact_pass() {
+    let mut labels = in_turn(1);
+    labels[0] = Some(1);
+    let mut rows = table(&labels, normal);
+    rows[[0, 0]] = 1e30;
+    assert!(estimate(&rows, &labels, Metric::Euclidean).is_none());
 }
 
 #[test]
