@@ -68,8 +68,7 @@ pub fn report(flags: &Flags) -> Result<()> {
         chosen: outcome.answer(),
         ascii,
     };
-    let content =
-        |out: &mut dyn Write| report.write_with(format, estimates.as_ref(), out, &progress);
+    let content = |out: &mut dyn Write| report.write(format, estimates.as_ref(), out, &progress);
     let written = match destination {
         Some(destination) if !destination.is_standard_output() => {
             save(&destination, ascii, &progress, content)

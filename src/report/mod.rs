@@ -62,17 +62,8 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// A CSV takes its rows' scores from any `estimates`.
     pub fn write(
-        &self,
-        format: Format,
-        out: &mut dyn Write,
-        progress: &Progress,
-    ) -> io::Result<()> {
-        self.write_with(format, None, out, progress)
-    }
-
-    /// As [`Self::write`], but a CSV takes its rows' scores from any `estimates`.
-    pub fn write_with(
         &self,
         format: Format,
         estimates: Option<&RowEstimates>,

@@ -19,7 +19,7 @@ fn render(outcome: &Outcome, format: Format) -> String {
         chosen: outcome.answer(),
         ascii: false,
     }
-    .write(format, &mut bytes, &Progress::default())
+    .write(format, None, &mut bytes, &Progress::default())
     .unwrap();
     String::from_utf8(bytes).unwrap()
 }

@@ -300,7 +300,7 @@ impl ExportJob {
             ascii: false,
         };
         self.write(progress, send, |out| {
-            report.write_with(format, estimates, out, progress)
+            report.write(format, estimates, out, progress)
         })
     }
 
