@@ -36,6 +36,8 @@ pub struct Computation {
     pub(super) history: Vec<Recipe>,
     /// What the user asked for beyond the sweep: further k, and other methods.
     pub(super) extra: BTreeSet<(Method, usize)>,
+    /// The k that the arrows reached beyond those. Only the one on screen is computed, since a held key passes hundreds.
+    pub(super) reached: BTreeSet<(Method, usize)>,
     /// Those of the studies so far.
     pub(super) applied_metrics: Vec<Metric>,
     /// Results that carry another number are stale.
@@ -52,6 +54,7 @@ impl Computation {
             is_paused: false,
             history: Vec::new(),
             extra: BTreeSet::new(),
+            reached: BTreeSet::new(),
             applied_metrics: Vec::new(),
             number: 0,
         }
@@ -85,7 +88,7 @@ impl Computation {
         !ks.is_empty()
     }
 
-    /// Every clustering, computed or on its way. Never empty.
+    /// Every clustering, computed, on its way or passed over. Never empty.
     pub fn choices(&self) -> Vec<Choice> {
         let settings = &self.recipe.settings;
         let mut choices: BTreeSet<Choice> = (0..settings.labels.len()).map(Choice::Given).collect();
@@ -95,6 +98,7 @@ impl Computation {
         }
         if settings.finds_clusters() {
             let mut coming = self.extra.clone();
+            coming.extend(&self.reached);
             let swept = match &self.study {
                 Some(study) => study.swept_methods(),
                 None => settings.swept_methods(),
@@ -114,12 +118,22 @@ impl Computation {
         choices.into_iter().collect()
     }
 
+    /// The method and k of a choice that the arrows reached, if it has no result yet.
+    pub(super) fn passed_over(&self, choice: Choice) -> Option<(Method, usize)> {
+        let Choice::Found(method, k) = choice else {
+            return None;
+        };
+        let result = self.outcome.as_ref().and_then(|it| it.find(choice));
+        (result.is_none() && self.reached.contains(&(method, k))).then_some((method, k))
+    }
+
     /// The job that computes whatever is missing, with `urgent` ahead of the other extra k.
     fn job(&self, table: Arc<Table>, urgent: Choice) -> AnalysisJob {
         let settings = &self.recipe.settings;
         let mut extra = Vec::new();
         if settings.finds_clusters() {
             extra.extend(&self.extra);
+            extra.extend(self.passed_over(urgent));
         }
         extra.sort_by_key(|&(method, k)| {
             let is_other_method = Some(method) != curve_of(urgent);
@@ -187,6 +201,7 @@ impl App {
         computation.study = None;
         computation.outcome = None;
         computation.extra.clear();
+        computation.reached.clear();
         self.carry_over(earlier_sweep);
         self.selection.came_from = None;
         self.settle_choice();

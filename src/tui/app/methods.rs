@@ -56,6 +56,7 @@ impl App {
         let metric = self.computation.metric();
         let fits = |method: Method| method.works_under(metric);
         self.computation.extra.retain(|&(method, _)| fits(method));
+        self.computation.reached.retain(|&(method, _)| fits(method));
         let present = curve_of(self.selection.choice);
         let Some(mut method) = present.or(self.selection.curve) else {
             return false;

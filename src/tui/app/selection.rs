@@ -65,9 +65,8 @@ impl App {
         {
             let next_k = k.saturating_add_signed(step);
             if (MIN_K..=self.computation.max_k()).contains(&next_k) {
-                self.move_to(Choice::Found(method, next_k));
-                self.computation.extra.insert((method, next_k));
-                return self.resume_analysis();
+                self.computation.reached.insert((method, next_k));
+                return self.move_to(Choice::Found(method, next_k));
             }
         }
         self.say(self.why_no_step(step));
@@ -80,6 +79,9 @@ impl App {
             came_from: Some(self.selection.choice),
             curve: Some(self.method()),
         };
+        if self.computation.passed_over(choice).is_some() {
+            self.resume_analysis();
+        }
         // Nothing else in this view shows k.
         if self.arrangement.view == View::Columns
             && let Some(clustering) = self.clustering()

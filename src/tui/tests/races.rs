@@ -71,3 +71,24 @@ fn the_reason_for_the_scaling_is_about_the_rows_in_use() {
     rig.press("u");
     assert_eq!(reason(&rig), before);
 }
+
+#[test]
+fn a_held_arrow_computes_only_where_it_stops() {
+    let ks = |rig: &Rig| -> Vec<usize> {
+        let clusterings = &rig.app.outcome().unwrap().clusterings;
+        clusterings.iter().map(|it| it.k()).collect()
+    };
+    let mut rig = Rig::new(PENGUINS, crate::testing::with_ks(2..=2), (120, 36));
+    let mut latest = Vec::new();
+    for _ in 0..20 {
+        rig.tap('→');
+        // Each job stops the one before it.
+        latest = rig.take_jobs();
+    }
+    for event in latest.into_iter().flat_map(results) {
+        rig.app.update(event);
+    }
+    assert_eq!(ks(&rig), [2, 22]);
+    rig.press("←");
+    assert_eq!(ks(&rig), [2, 21, 22]);
+}
