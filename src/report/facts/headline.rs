@@ -116,6 +116,16 @@ fn slices(outcome: &Outcome) -> String {
 fn by_score(outcome: &Outcome, gaps: &str) -> String {
     let best = outcome.best();
     let score = best.scores.describe();
+    let answer = outcome.answer();
+    // The best is the sweep's own, which a method tried beside it can beat.
+    if answer.choice != best.choice {
+        return format!(
+            "Best is {} (mean s {}); the sweep's best is {} ({score}){gaps}.",
+            full_name(answer),
+            answer.scores.describe(),
+            full_name(best)
+        );
+    }
     let Some(next) = runner_up(outcome) else {
         return format!("{} has mean s {score}{gaps}.", best.title());
     };

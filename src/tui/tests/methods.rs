@@ -178,3 +178,35 @@ fn every_view_works_on_a_given_matrix() {
     assert!(round_of_metrics(&mut rig).contains(&Metric::Euclidean));
     assert_eq!(metric(&rig), Metric::Precomputed);
 }
+
+#[test]
+fn the_headline_names_another_method_that_takes_the_star() {
+    let mut taken = 0;
+    // Too few rows for a survey of groups, so the highest score is the answer.
+    for seed in 1..30 {
+        let places: Vec<(i32, i32)> = (1..10)
+            .map(|at| (at * at * seed % 37, at * at * at * (seed + 3) % 41))
+            .collect();
+        let mut text = "town,a,b,c,d,e,f,g,h,i\n".to_owned();
+        for (name, from) in ('a'..).zip(&places) {
+            text.push(name);
+            for to in &places {
+                text += &format!(",{}", (from.0 - to.0).abs() + (from.1 - to.1).abs());
+            }
+            text.push('\n');
+        }
+        let mut rig = Rig::new(&text, Settings::default(), (120, 36));
+        let screen = rig.press("M");
+        let outcome = rig.app.outcome().unwrap();
+        let answer = outcome.answer();
+        if answer.method() != outcome.best().method() {
+            let method = answer.method().unwrap().title();
+            assert_shows(
+                &screen,
+                &format!("Best is {method} with k = {}", answer.k()),
+            );
+            taken += 1;
+        }
+    }
+    assert!(taken > 0);
+}
