@@ -237,6 +237,11 @@ impl Portrait<'_> {
         let (number, caption) = self.study.caption(point);
         let digits = table.rows().to_string().len();
         let s = scores.rank_key(point);
+        let figure = if scores.is_defined() {
+            format!("{}{s:5.2}  ", scores.mark())
+        } else {
+            "    –  ".to_owned()
+        };
         let tone = if s < 0.0 { Tone::Warning } else { Tone::Plain };
         let text = caption.unwrap_or_else(|| {
             let columns: Vec<usize> = (0..table.columns.len().min(EXAMPLE_CELLS)).collect();
@@ -244,7 +249,7 @@ impl Portrait<'_> {
         });
         vec![
             (format!("{number:>digits$} "), Tone::Faint),
-            (format!("{}{s:5.2}  ", scores.mark()), tone),
+            (figure, tone),
             (text, Tone::Plain),
         ]
     }

@@ -73,6 +73,9 @@ pub fn clusters(
         last,
     ];
     let mut grid = Grid::new(headings, rows.into_iter());
+    if !clustering.scores.is_defined() {
+        grid.remove("leans to");
+    }
     if stability.is_none() {
         grid.remove("stability");
     }

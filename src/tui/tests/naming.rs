@@ -118,3 +118,23 @@ fn saving_a_model_tells_when_it_holds_rows() {
     export(&mut rig, "medoids.model.json");
     assert_shows(&rig.screen(), "values of some rows");
 }
+
+#[test]
+fn one_row_under_a_model_shows_no_scores() {
+    let file = crate::settings::ModelFile {
+        path: "a.model.json".into(),
+        bytes: export(&mut shops(), "a.model.json").into_bytes().into(),
+    };
+    let settings = Settings {
+        model: Some(file),
+        ..Settings::default()
+    };
+    for keys in ["1", "1t", "2", "3", "4", "5"] {
+        let mut rig = Rig::new("spend,visits\n2.5,20.5\n", settings.clone(), (120, 36));
+        let screen = rig.press(keys);
+        assert_shows(&screen, "1 row placed");
+        for figure in ["NaN", "0.00", "lean"] {
+            assert!(!screen.contains(figure), "{figure} in\n{screen}");
+        }
+    }
+}

@@ -223,6 +223,10 @@ impl Bar {
             self.draw_baseline(baseline, axis, canvas);
         }
         let mean = clustering.scores.mean;
+        if !clustering.scores.is_defined() {
+            canvas.put(self.left, bottom, "–", style);
+            return;
+        }
         if mean < 0.0 || axis.height == 0 {
             canvas.put(self.left, bottom, "<0", style);
             return;

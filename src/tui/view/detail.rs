@@ -33,6 +33,9 @@ fn title(clustering: &Clustering, cluster: usize) -> String {
     let name = clip(&clustering.cluster_names[cluster], WIDEST_CLUSTER_NAME);
     let neighbor = clip(&clustering.cluster_names[neighbor], WIDEST_CLUSTER_NAME);
     let size = count(clustering.partition().sizes()[cluster], "row");
+    if !clustering.scores.is_defined() {
+        return format!("Cluster {name} · {size}");
+    }
     let mark = clustering.scores.mark();
     let negative = percent(score.negative_share);
     let leaning = percent(leaning_share);

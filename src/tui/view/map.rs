@@ -68,7 +68,11 @@ fn draw_legend(app: &App, study: &Study, clustering: &Clustering, canvas: &mut C
     let rows = listed
         .iter()
         .map(|&cluster| legend_row(clustering, cluster));
-    canvas.put_grid(3, &Grid::new(["<", "rows", "s"], rows));
+    let mut grid = Grid::new(["<", "rows", "s"], rows);
+    if !clustering.scores.is_defined() {
+        grid.remove("s");
+    }
+    canvas.put_grid(3, &grid);
     canvas.put_shapes(clustering, listed);
 
     let y = listed.len() + 1;

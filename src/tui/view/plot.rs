@@ -41,6 +41,9 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     if canvas.height() <= FIXED_LINES {
         return;
     }
+    if !clustering.scores.is_defined() {
+        return canvas.placeholder("too few rows or clusters to score");
+    }
     let axis = ScoreAxis::new(outcome, canvas.height() - FIXED_LINES);
     axis.draw(clustering.scores.mean, &mut canvas);
     for band in &bands {
