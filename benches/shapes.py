@@ -81,7 +81,7 @@ def untuned(scratch: Path) -> Iterator[list[str]]:
         ("write text", plain, 100_000, [*LIGHT, "--format", "text"]),
         ("write SVG", plain, 100_000, [*LIGHT, "--format", "svg"]),
         ("write CSV", plain, 100_000, [*LIGHT, "-o", str(scratch / "rows.csv")]),
-        ("write CSV, exact Euclidean", plain, 30_000, ["--k", "7", "-o", str(scratch / "rows.csv")]),
+        ("write CSV, exact Euclidean", plain, 30_000, ["--k", "7", "--exact", "-o", str(scratch / "rows.csv")]),
     ]
     yield ["work", "n", "time", "memory", "at 10 n", "memory"]
     for name, make, size, options in shapes:
