@@ -81,6 +81,8 @@ pub struct Saved {
     pub path: PathBuf,
     /// A model is handed on, so the user must hear if it holds rows' values.
     pub is_model_with_rows: bool,
+    /// How many of its own rows a model puts in another cluster.
+    pub misplaced_rows: usize,
     pub has_estimated_rows: bool,
 }
 
@@ -246,6 +248,8 @@ impl ExportJob {
 
     fn run(&self, progress: &Progress, send: &dyn Fn(Event)) -> Result<Saved> {
         let mut is_model_with_rows = false;
+        let mut misplaced_rows = 0;
+
         let estimates = self.estimate_rows(progress)?;
         match self.target.product {
             Product::Report(format) => {
@@ -254,12 +258,14 @@ impl ExportJob {
             Product::Model => {
                 let model = Model::fit(&self.outcome.study, &self.chosen)?;
                 is_model_with_rows = model.holds_rows();
+                misplaced_rows = model.misplaced_rows();
                 self.write(progress, send, |out| model.write(out))?;
             }
         }
         Ok(Saved {
             path: self.target.destination.path().to_owned(),
             is_model_with_rows,
+            misplaced_rows,
             has_estimated_rows: estimates.is_some(),
         })
     }

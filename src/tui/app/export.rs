@@ -147,16 +147,8 @@ impl App {
             self.effects.push(Effect::Exit(Ok(0)));
         }
         match result {
-            Ok(saved) if saved.is_model_with_rows => self.say(format!(
-                "Saved, with the values of some rows in it: {}.",
-                saved.path.display()
-            )),
-            Ok(saved) if saved.has_estimated_rows => self.say(format!(
-                "Saved, with estimates of s(i) within {}: {}.",
-                RowEstimates::WIDEST_MARGIN,
-                saved.path.display()
-            )),
-            Ok(saved) => self.say(format!("Saved {}.", saved.path.display())),
+            Ok(saved) => self.say(saved_message(&saved)),
+
             Err(Error::Cancelled) => self.say("The export was stopped, and nothing was written."),
             Err(error) => self.dialog.message = Some(Message::ExportFailed(error)),
         }
@@ -177,6 +169,27 @@ impl App {
         } else {
             self.effects.push(Effect::Exit(Ok(0)));
         }
+    }
+}
+
+fn saved_message(saved: &Saved) -> String {
+    let mut caveats = Vec::new();
+    if saved.is_model_with_rows {
+        caveats.push("the values of some rows in it".to_owned());
+    }
+    if saved.misplaced_rows > 0 {
+        let rows = crate::words::count(saved.misplaced_rows, "row");
+        caveats.push(format!("{rows} placed in another cluster"));
+    }
+    if saved.has_estimated_rows {
+        let margin = RowEstimates::WIDEST_MARGIN;
+        caveats.push(format!("estimates of s(i) within {margin}"));
+    }
+    let path = saved.path.display();
+    if caveats.is_empty() {
+        format!("Saved {path}.")
+    } else {
+        format!("Saved, with {}: {path}.", caveats.join(", and "))
     }
 }
 
