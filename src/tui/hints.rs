@@ -54,7 +54,7 @@ impl Footer {
                 let deed = ending_of(name.trim()).map_or("save", |ending| ending.deed);
                 vec![
                     Hint::of_key(keys::CONFIRM, deed),
-                    Hint::of_key(keys::NEXT_FORMAT, "figure, page, profile, model…"),
+                    Hint::of_key(keys::NEXT_FORMAT, "report, page, profile, model…"),
                     cancel,
                 ]
             }
