@@ -9,6 +9,8 @@ use rand::{RngExt, SeedableRng};
 
 use crate::analysis::{EXACT_UP_TO, Outcome, Study, Sweep};
 use crate::error::Result;
+use crate::geometry::Geometry;
+use crate::methods::{Effort, Task};
 use crate::progress::Progress;
 use crate::settings::{Metric, ReadOptions, Settings};
 use crate::table::Table;
@@ -182,6 +184,17 @@ pub fn analyse(text: &str, settings: Settings) -> Result<Outcome> {
     let progress = Progress::default();
     let mut sweep = Sweep::new(study(text, settings)?, EXACT_UP_TO, &progress);
     sweep.run().map(|()| sweep.outcome())
+}
+
+pub fn task<'a>(geometry: &'a dyn Geometry, ks: &'a [usize], progress: &'a Progress) -> Task<'a> {
+    Task {
+        geometry,
+        ks,
+        seed: 0,
+        effort: Effort::Thorough,
+        progress,
+        trees: None,
+    }
 }
 
 pub fn with_ks(ks: impl IntoIterator<Item = usize>) -> Settings {

@@ -3,24 +3,12 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::geometry::{self, Geometry, Space};
-use crate::methods::Effort;
 use crate::partition::Partition;
 use crate::progress::Progress;
 use crate::settings::Metric;
-use crate::testing::{assert_close, assert_stops_midway, blobs, cases, levels};
+use crate::testing::{assert_close, assert_stops_midway, blobs, cases, levels, task};
 
 const LINKAGES: [Linkage; 2] = [Linkage::Ward, Linkage::Average];
-
-fn task<'a>(geometry: &'a dyn Geometry, progress: &'a Progress) -> Task<'a> {
-    Task {
-        geometry,
-        ks: &[2],
-        seed: 0,
-        effort: Effort::Thorough,
-        progress,
-        trees: None,
-    }
-}
 
 fn euclidean(matrix: &Array2<f64>) -> Box<dyn Geometry> {
     geometry::of(Metric::Euclidean, matrix.to_shared())
@@ -29,7 +17,7 @@ fn euclidean(matrix: &Array2<f64>) -> Box<dyn Geometry> {
 fn build(linkage: Linkage, geometry: &dyn Geometry, most_leaves: usize) -> Tree {
     let progress = Progress::default();
     linkage
-        .build(task(geometry, &progress), most_leaves)
+        .build(task(geometry, &[2], &progress), most_leaves)
         .unwrap()
 }
 
@@ -174,7 +162,7 @@ fn a_later_call_cuts_the_same_tree() {
     let trees = Trees::default();
     let task = Task {
         trees: Some(&trees),
-        ..task(&*geometry, &progress)
+        ..task(&*geometry, &[2], &progress)
     };
     Linkage::Ward.cluster(task).unwrap();
     let tree = trees.get(Method::Ward).unwrap();
@@ -188,6 +176,6 @@ fn a_later_call_cuts_the_same_tree() {
 fn building_can_be_cancelled() {
     let geometry = euclidean(&blobs(1500, 4, 3, 2.0, 5));
     for linkage in LINKAGES {
-        assert_stops_midway(|progress| linkage.cluster(task(&*geometry, progress)));
+        assert_stops_midway(|progress| linkage.cluster(task(&*geometry, &[2], progress)));
     }
 }

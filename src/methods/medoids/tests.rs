@@ -5,21 +5,10 @@ use super::*;
 use crate::geometry;
 use crate::progress::Progress;
 use crate::settings::Metric;
-use crate::testing::{assert_close, assert_stops_midway, blobs, cases};
+use crate::testing::{assert_close, assert_stops_midway, blobs, cases, task};
 
 fn measured(matrix: &Array2<f64>, metric: Metric) -> Box<dyn Geometry> {
     geometry::of(metric, matrix.to_shared())
-}
-
-fn task<'a>(geometry: &'a dyn Geometry, ks: &'a [usize], progress: &'a Progress) -> Task<'a> {
-    Task {
-        geometry,
-        ks,
-        seed: 0,
-        effort: Effort::Thorough,
-        progress,
-        trees: None,
-    }
 }
 
 fn run(geometry: &dyn Geometry, ks: &[usize]) -> Vec<Grouping> {

@@ -6,24 +6,12 @@ use proptest::prelude::*;
 use super::climb::{Climb, Ground};
 use super::*;
 use crate::geometry::{self, Geometry};
-use crate::methods::Effort;
 use crate::partition::Comparison;
 use crate::settings::Metric;
-use crate::testing::{assert_close, assert_stops_midway, blobs, cases, levels};
+use crate::testing::{assert_close, assert_stops_midway, blobs, cases, levels, task};
 
 fn euclidean(matrix: &Array2<f64>) -> Box<dyn Geometry> {
     geometry::of(Metric::Euclidean, matrix.to_shared())
-}
-
-fn task<'a>(geometry: &'a dyn Geometry, ks: &'a [usize], progress: &'a Progress) -> Task<'a> {
-    Task {
-        geometry,
-        ks,
-        seed: 0,
-        effort: Effort::Thorough,
-        progress,
-        trees: None,
-    }
 }
 
 fn run(matrix: &Array2<f64>, ks: &[usize]) -> Vec<Partition> {
