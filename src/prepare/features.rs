@@ -375,7 +375,7 @@ impl Features {
     }
 
     /// Each cluster's mean in the file's own units: NaN for a category, and empty under a given matrix.
-    pub fn centers(&self, _table: &Table, partition: &Partition) -> Vec<Vec<f64>> {
+    pub fn centers(&self, partition: &Partition) -> Vec<Vec<f64>> {
         if self.metric == Metric::Precomputed {
             return vec![Vec::new(); partition.k()];
         }

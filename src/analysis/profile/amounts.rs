@@ -26,7 +26,7 @@ pub struct Trait {
 pub fn centers(study: &Study, partition: &Partition) -> Vec<Vec<Option<f64>>> {
     let features = &study.features;
     let mut centers = Vec::new();
-    for means in features.centers(&study.table, partition) {
+    for means in features.centers(partition) {
         let amount = |feature| (!features.is_category(feature)).then(|| means[feature]);
         centers.push((0..means.len()).map(amount).collect::<Vec<_>>());
     }
