@@ -161,7 +161,7 @@ pub fn measure(value: f64) -> String {
 /// A share as a percentage that never rounds a few to none, or most to all.
 pub fn percent(share: f64) -> String {
     match share * 100.0 {
-        few if few > 0.0 && few < 0.5 => "<1%".to_owned(),
+        few if few > 0.0 && few <= 0.5 => "<1%".to_owned(),
         most if (99.5..WHOLE_PERCENT).contains(&most) => ">99%".to_owned(),
         other => format!("{other:.0}%"),
     }
@@ -245,8 +245,8 @@ mod tests {
             ["1.518", "4207", "0.01234", "1.40e30"]
         );
         assert_eq!(
-            [0.0, 0.001, 0.999, 1.0].map(percent),
-            ["0%", "<1%", ">99%", "100%"]
+            [0.0, 0.001, 0.005, 0.995, 0.999, 1.0].map(percent),
+            ["0%", "<1%", "<1%", ">99%", ">99%", "100%"]
         );
         assert_eq!(list(1..=5, 2), "1, 2 and 3 more");
     }
