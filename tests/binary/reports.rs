@@ -181,3 +181,29 @@ fn a_bad_file_of_rows_is_refused_with_its_cause() {
         );
     }
 }
+
+/// The command that a page gives for repeating it.
+fn command_in(page: &str) -> String {
+    let (_, rest) = page.split_once("<pre><code>").unwrap();
+    let (command, _) = rest.split_once("</code>").unwrap();
+    command.replace("&lt;", "<")
+}
+
+#[test]
+fn a_page_holds_a_long_list_of_excluded_rows_itself() {
+    let folder = folder_with_rows(1200);
+    let folder = folder.path();
+    let options = "data.csv -k 3 --exclude @rows.txt";
+    printed(folder, "seq 1 2 1200 > rows.txt; mkdir tmp");
+    let page = printed(
+        folder,
+        &format!("TMPDIR=tmp silhouette {options} --format html"),
+    );
+    let report = printed(folder, &format!("silhouette {options}"));
+    assert!(files_in(&folder.join("tmp")).is_empty());
+
+    fs::remove_file(folder.join("rows.txt")).unwrap();
+    let repeated = printed(folder, &command_in(&page));
+    assert!(repeated.contains("600 of 1,200 rows"), "{repeated}");
+    assert_eq!(repeated.lines().nth(1), report.lines().nth(1));
+}

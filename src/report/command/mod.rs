@@ -3,24 +3,45 @@
 //! The user's choices are taken apart field by field, with no `..`, so that a new one does not compile until it has
 //! its place in the command.
 
+mod exclusions;
 mod shell;
 
-use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
 
 use crate::analysis::{NamedPartition, Study};
 use crate::prepare::{Role, assign_roles, cast};
 use crate::settings::{Input, Method, Metric, Missing, ReadOptions, Settings, Source, name_of};
 use shell::CommandLine;
 
-/// A longer list of rows goes into a file: it would bury the command, and could pass the system's limit.
-const LONGEST_LIST: usize = 2000;
+/// Who is to run a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    /// This user, here and soon, so it may name a temporary file.
+    Screen,
+    /// Anyone who has the table, at any time.
+    Page,
+}
 
-/// With `ascii`, other characters are written as escapes.
+/// For the screen. With `ascii`, other characters are written as escapes.
 pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, ascii: bool) -> String {
+    let line = CommandLine::new("silhouette", ascii);
+    compose(line, input, study, clustering, Audience::Screen)
+}
+
+/// For a page that is kept or sent on: it names no file but the user's own.
+pub fn for_page(input: &Input, study: &Study, clustering: &NamedPartition) -> String {
+    let line = CommandLine::new("silhouette", false);
+    compose(line, input, study, clustering, Audience::Page)
+}
+
+fn compose(
+    mut line: CommandLine,
+    input: &Input,
+    study: &Study,
+    clustering: &NamedPartition,
+    audience: Audience,
+) -> String {
     let Input {
         source,
         attach,
@@ -30,13 +51,16 @@ pub fn reproduce(input: &Input, study: &Study, clustering: &NamedPartition, asci
         // The study has these rows, and any left out since.
         exclude: _,
     } = input;
-    let mut line = CommandLine::new("silhouette", ascii);
     add_source(&mut line, source);
     if let Some(path) = attach {
         line.option("attach", path);
     }
     add_read_options(&mut line, options);
     add_settings(&mut line, study, clustering);
+    exclusions::add(&mut line, &study.settings.exclude, audience);
+    if study.settings.seed != Settings::default().seed {
+        line.option("seed", study.settings.seed.to_string());
+    }
     if let Some(placement) = &study.placement {
         let names = placement.names(clustering);
         if names != placement.model.names() {
@@ -135,7 +159,7 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         if *missing == Missing::Drop {
             line.option("missing", name_of(missing));
         }
-        return add_rows_and_seed(line, &study.settings);
+        return;
     }
 
     // What the guesses at the columns' roles depend on.
@@ -189,17 +213,6 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     add_columns(line, "log", study, &study.logged());
     if *missing != defaults.missing || study.features.had_gaps() {
         line.option("missing", name_of(&study.applied_missing()));
-    }
-    add_rows_and_seed(line, &study.settings);
-}
-
-fn add_rows_and_seed(line: &mut CommandLine, settings: &Settings) {
-    let Settings { exclude, seed, .. } = settings;
-    if !exclude.is_empty() {
-        line.option("exclude", exclusion(exclude));
-    }
-    if *seed != Settings::default().seed {
-        line.option("seed", seed.to_string());
     }
 }
 
@@ -255,67 +268,5 @@ fn is_always_a_code(study: &Study, value: f64) -> bool {
 fn add_columns(line: &mut CommandLine, option: &str, study: &Study, columns: &[usize]) {
     for &column in columns {
         line.option(option, &study.table.columns[column].name);
-    }
-}
-
-/// The list of rows, or `@FILE` for a long one that could be saved.
-fn exclusion(rows: &[usize]) -> String {
-    let list = list_rows(rows);
-    if list.len() > LONGEST_LIST
-        && let Ok(path) = save(&list)
-    {
-        return format!("@{}", path.display());
-    }
-    list
-}
-
-/// `3,7-9`, counted from 1.
-fn list_rows(rows: &[usize]) -> String {
-    let mut numbers: Vec<usize> = rows.iter().map(|row| row + 1).collect();
-    numbers.sort_unstable();
-    numbers.dedup();
-    let mut runs = Vec::new();
-    for run in numbers.chunk_by(|number, next| number + 1 == *next) {
-        runs.push(match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
-        });
-    }
-    runs.join(",")
-}
-
-/// Each list has one file, which is never rewritten, since a command that was copied earlier may name it.
-fn save(list: &str) -> io::Result<PathBuf> {
-    static SAVED: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
-    let mut saved = SAVED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(path) = saved.get(list)
-        && path.exists()
-    {
-        return Ok(path.clone());
-    }
-    let mut file = tempfile::Builder::new()
-        .prefix("silhouette-excluded-")
-        .suffix(".txt")
-        .tempfile()?;
-    writeln!(file, "{list}")?;
-    let (_, path) = file.keep()?;
-    saved.insert(list.to_owned(), path.clone());
-    Ok(path)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_list_is_saved_once() {
-        let first = save("1,3").unwrap();
-        let other = save("1,4").unwrap();
-        assert_eq!(save("1,3").unwrap(), first);
-        assert_eq!(std::fs::read_to_string(&first).unwrap(), "1,3\n");
-        assert_ne!(first, other);
-        for path in [first, other] {
-            std::fs::remove_file(path).unwrap();
-        }
     }
 }

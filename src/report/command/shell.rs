@@ -9,6 +9,8 @@ pub struct CommandLine {
     words: Vec<String>,
     /// Whether characters past ASCII are written as escapes.
     ascii: bool,
+    /// The content of a file that the command brings with it.
+    supplied: Option<String>,
 }
 
 impl CommandLine {
@@ -16,6 +18,7 @@ impl CommandLine {
         Self {
             words: vec![program.to_owned()],
             ascii,
+            supplied: None,
         }
     }
 
@@ -31,8 +34,18 @@ impl CommandLine {
         self.words.push(format!("--{name}{joint}{value}"));
     }
 
+    /// Gives the path at which the program finds this line of text. Standard input stays free for the table.
+    pub fn supply(&mut self, text: String) -> &'static str {
+        self.supplied = Some(text);
+        "/dev/fd/3"
+    }
+
     pub fn finish(self) -> String {
-        self.words.join(" ")
+        let line = self.words.join(" ");
+        match self.supplied {
+            Some(text) => format!("{line} 3<<'END'\n{text}\nEND"),
+            None => line,
+        }
     }
 }
 

@@ -114,7 +114,7 @@ fn map_section(projection: &Projection, chosen: &Clustering) -> Markup {
 }
 
 fn repeat(report: &Report<'_>) -> Markup {
-    let line = command::reproduce(report.input, &report.outcome.study, report.chosen, false);
+    let line = command::for_page(report.input, &report.outcome.study, report.chosen);
     let body = html! {
         pre { code { (line) } }
         (note(concat!(
