@@ -207,3 +207,32 @@ fn a_page_holds_a_long_list_of_excluded_rows_itself() {
     assert!(repeated.contains("600 of 1,200 rows"), "{repeated}");
     assert_eq!(repeated.lines().nth(1), report.lines().nth(1));
 }
+
+/// `data.csv`: two groups with their labels. 999 stands for a gap in `age`, and is a real value of `spend`.
+fn folder_with_codes() -> tempfile::TempDir {
+    let mut text = "age,spend,weight,kind\n".to_owned();
+    for row in 0..60 {
+        let group = row % 2;
+        let age = if row % 5 == 0 {
+            999
+        } else {
+            20 + 30 * group + row % 7
+        };
+        let spend = 969 + 500 * group + row;
+        let weight = 50 + 40 * group + row % 9;
+        text += &format!("{age},{spend},{weight},g{group}\n");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("data.csv"), text).unwrap();
+    folder
+}
+
+#[test]
+fn the_command_for_labels_keeps_a_code_that_na_cannot_name() {
+    let folder = folder_with_codes();
+    let line = "silhouette data.csv --labels kind -k 5";
+    let page = printed(folder.path(), &format!("{line} --format html"));
+    let export = |line: &str| printed(folder.path(), &format!("{line} --format csv"));
+    assert!(command_in(&page).contains("--labels kind"));
+    assert_eq!(export(&command_in(&page)), export(line));
+}

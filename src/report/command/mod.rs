@@ -162,6 +162,7 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         return;
     }
 
+    let codes = Codes::of(study);
     // What the guesses at the columns' roles depend on.
     let mut plain = Settings {
         metric: Some(study.metric),
@@ -172,14 +173,17 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         None => {
             line.option("labels", &clustering.name);
             plain.labels.push(clustering.name.clone());
+            // Labels alone would keep as numbers the codes that `--na` cannot name.
+            if !codes.are_all_named
+                && let Some(&k) = study.settings.first_ks().first()
+            {
+                add_method(line, study, study.method(), k);
+                plain.ks.push(k);
+            }
         }
         Some(method) => {
-            if method != study.metric.usual_method() {
-                line.option("method", name_of(&method));
-            }
-            if method != Method::Groups {
-                line.option("k", clustering.k().to_string());
-            }
+            add_method(line, study, method, clustering.k());
+            plain.ks.push(clustering.k());
         }
     }
     if *noise != defaults.noise {
@@ -188,10 +192,12 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     if let Some(label) = noise_label {
         line.option("noise-label", label);
     }
-    let has_codes = add_codes(line, study);
+    if !codes.named.is_empty() {
+        line.option("na", codes.named.join(","));
+    }
     if let Some(place) = study.features.place {
         add_columns(line, "columns", study, &place);
-    } else if has_codes {
+    } else if !codes.named.is_empty() {
         // Read without its codes, a column could be guessed otherwise.
         add_columns(line, "columns", study, &study.features.columns);
         plain.columns = names_of(study, &study.features.columns);
@@ -199,7 +205,6 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
         add_features(line, study, &mut plain);
     }
     plain.metric = None;
-    plain.ks.extend(clustering.method().map(|_| clustering.k()));
     let is_implied = metric.is_none()
         && study.metric == Metric::default()
         && cast(&study.table, &plain).is_ok_and(|cast| cast.metric == study.metric);
@@ -213,6 +218,15 @@ fn add_settings(line: &mut CommandLine, study: &Study, clustering: &NamedPartiti
     add_columns(line, "log", study, &study.logged());
     if *missing != defaults.missing || study.features.had_gaps() {
         line.option("missing", name_of(&study.applied_missing()));
+    }
+}
+
+fn add_method(line: &mut CommandLine, study: &Study, method: Method, k: usize) {
+    if method != study.metric.usual_method() {
+        line.option("method", name_of(&method));
+    }
+    if method != Method::Groups {
+        line.option("k", k.to_string());
     }
 }
 
@@ -237,17 +251,28 @@ fn names_of(study: &Study, columns: &[usize]) -> Vec<String> {
     columns.iter().map(name).collect()
 }
 
-/// Names the codes that were taken as missing, and tells whether it did. `--na` holds for every
-/// column, so a code that is a real value elsewhere is left to be found again.
-fn add_codes(line: &mut CommandLine, study: &Study) -> bool {
-    let mut values = study.features.code_values();
-    values.retain(|&value| is_always_a_code(study, value));
-    if values.is_empty() {
-        return false;
+/// The numbers that were taken as missing.
+struct Codes {
+    /// `--na` holds for every column, so a code that is a real value elsewhere is left to be found again.
+    named: Vec<String>,
+    are_all_named: bool,
+}
+
+impl Codes {
+    fn of(study: &Study) -> Self {
+        let values = study.features.code_values();
+        let mut named = Vec::new();
+        for &value in &values {
+            if is_always_a_code(study, value) {
+                named.push(value.to_string());
+            }
+        }
+        let are_all_named = named.len() == values.len();
+        Self {
+            named,
+            are_all_named,
+        }
     }
-    let words: Vec<String> = values.iter().map(f64::to_string).collect();
-    line.option("na", words.join(","));
-    true
 }
 
 fn is_always_a_code(study: &Study, value: f64) -> bool {
@@ -256,13 +281,8 @@ fn is_always_a_code(study: &Study, value: f64) -> bool {
         .filter(|code| code.value == value)
         .map(|code| code.cells)
         .sum();
-    study
-        .table
-        .numbers
-        .iter()
-        .filter(|&&cell| cell == value)
-        .count()
-        == as_code
+    let cells = study.table.numbers.iter();
+    cells.filter(|&&cell| cell == value).count() == as_code
 }
 
 fn add_columns(line: &mut CommandLine, option: &str, study: &Study, columns: &[usize]) {
