@@ -7,16 +7,17 @@ use std::sync::Arc;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::flags::Flags;
+use super::notices;
 use super::streams::{complain, print, with_bar};
 use crate::analysis::model::Model;
 use crate::analysis::{EXACT_UP_TO, Outcome, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::report::{Destination, Format, Report, csv_omissions, estimates_notice, facts};
+use crate::report::{Destination, Format, Report};
 use crate::score::RowEstimates;
 use crate::settings::{Input, Settings};
 use crate::table::Table;
-use crate::words::count;
+use crate::words::ascii_if;
 
 pub fn report(flags: &Flags) -> Result<()> {
     let (input, settings) = flags.request()?;
@@ -34,34 +35,14 @@ pub fn report(flags: &Flags) -> Result<()> {
         analyse(flags, &input, settings, format, &progress)
     })?;
     if let Some(destination) = &model_destination {
-        save_model(&outcome, destination, &progress)?;
+        let model = Model::fit(&outcome.study, outcome.answer())?;
+        destination.write(&progress, |out| model.write(out))?;
+        tell(notices::of_model(&model, destination.path()), ascii);
     }
-    // These formats have no place for doubts about the reading.
-    if matches!(format, Format::Csv | Format::Svg) {
-        for doubt in facts::doubts(&outcome.study) {
-            complain(&format!("silhouette: {doubt}"));
-        }
-    }
-    if format == Format::Csv {
-        for omission in csv_omissions(&outcome.study, outcome.answer()) {
-            complain(&format!("silhouette: {omission}"));
-        }
-    }
-    if estimates.is_some() {
-        complain(&format!(
-            "silhouette: {}; --exact gives exact ones",
-            estimates_notice()
-        ));
-    }
-    let has_findings = matches!(format, Format::Text | Format::Json | Format::Html);
-    if outcome.study.placement.is_some() && !has_findings {
-        for finding in &outcome.verdict.findings {
-            complain(&format!(
-                "silhouette: {}",
-                facts::finding(&outcome, finding)
-            ));
-        }
-    }
+    tell(
+        notices::of_report(&outcome, format, estimates.is_some()),
+        ascii,
+    );
     let report = Report {
         input: &input,
         outcome: &outcome,
@@ -107,22 +88,10 @@ fn model_destination(
     Ok(Some(destination))
 }
 
-fn save_model(outcome: &Outcome, destination: &Destination, progress: &Progress) -> Result<()> {
-    let model = Model::fit(&outcome.study, outcome.answer())?;
-    destination.write(progress, |out| model.write(out))?;
-    if model.misplaced_rows() > 0 {
-        let rows = count(model.misplaced_rows(), "row");
-        complain(&format!(
-            "silhouette: the model puts {rows} of those it was made from in another cluster"
-        ));
+fn tell(notices: Vec<String>, ascii: bool) {
+    for notice in notices {
+        complain(&ascii_if(ascii, format!("silhouette: {notice}")));
     }
-    if model.holds_rows() {
-        complain(&format!(
-            "silhouette: {} holds the feature values of some rows, which it needs to place new ones; share it as you would the data",
-            destination.path().display()
-        ));
-    }
-    Ok(())
 }
 
 fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod flags;
+mod notices;
 mod streams;
 mod values;
 

@@ -236,3 +236,17 @@ fn the_command_for_labels_keeps_a_code_that_na_cannot_name() {
     assert!(command_in(&page).contains("--labels kind"));
     assert_eq!(export(&command_in(&page)), export(line));
 }
+
+#[test]
+fn every_format_tells_of_a_doubtful_reading() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = "a;b\n1,250;3\n2,500;4\n7,125;9\n8,375;8\n";
+    fs::write(folder.path().join("data.csv"), table).unwrap();
+    for format in ["text", "json", "csv", "svg", "html", "profile"] {
+        let line = format!("silhouette data.csv --format {format} 2>&1");
+        assert!(
+            printed(folder.path(), &line).contains("can be read two ways"),
+            "{format}"
+        );
+    }
+}
