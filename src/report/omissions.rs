@@ -1,7 +1,7 @@
 //! What a CSV export leaves out, which the file itself has no place to say.
 
 use crate::analysis::{Clustering, Study};
-use crate::prepare::{LeftOut, MARGIN_COLUMN, Role};
+use crate::prepare::{LeftOut, Loss, MARGIN_COLUMN, Role};
 use crate::score::RowEstimates;
 use crate::words::{count, list, quoted, thousands, visible};
 
@@ -9,14 +9,15 @@ use crate::words::{count, list, quoted, thousands, visible};
 const COLUMNS_NAMED: usize = 8;
 const ROWS_NAMED: usize = 5;
 
-/// A phrase each for the lines that were skipped, the rows with no results and the columns that were not used.
-/// The doubts of `facts::doubts` are not among them.
+/// A phrase each for the lines that were skipped, the cells that were not taken as typed, the rows with no results
+/// and the columns that were not used. The doubts of `facts::doubts` are not among them.
 pub fn csv_omissions(study: &Study, clustering: &Clustering) -> Vec<String> {
     let notes = study.table.notes.iter();
     let mut phrases: Vec<String> = notes
         .filter(|note| !note.is_doubtful())
         .map(ToString::to_string)
         .collect();
+    phrases.extend(replaced_cells(study));
     phrases.extend(rows_without_results(study, clustering));
     phrases.extend(unused_columns(study));
     phrases
@@ -31,6 +32,19 @@ pub fn estimates_notice() -> String {
         "the rows' scores are estimates, with s(i) within {} (see {MARGIN_COLUMN})",
         RowEstimates::WIDEST_MARGIN
     )
+}
+
+/// The export has these cells as they were, beside scores that rest on other values.
+fn replaced_cells(study: &Study) -> Vec<String> {
+    let mut phrases = Vec::new();
+    for loss in &study.features.losses {
+        let is_fill = matches!(loss, Loss::Filled { .. } | Loss::Borrowed { .. });
+        // A model's fills are among its findings.
+        if matches!(loss, Loss::Coded { .. }) || (is_fill && study.placement.is_none()) {
+            phrases.push(loss.to_string());
+        }
+    }
+    phrases
 }
 
 fn rows_without_results(study: &Study, clustering: &Clustering) -> Vec<String> {

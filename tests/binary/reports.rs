@@ -250,3 +250,14 @@ fn every_format_tells_of_a_doubtful_reading() {
         );
     }
 }
+
+#[test]
+fn an_export_tells_of_codes_and_fills() {
+    let folder = folder_with_codes();
+    let said = printed(folder.path(), "silhouette data.csv -k 2 -o rows.csv 2>&1");
+    assert!(said.contains("999 taken as missing in 12 cells"), "{said}");
+    assert!(
+        said.contains("12 missing values filled from the nearest rows"),
+        "{said}"
+    );
+}
