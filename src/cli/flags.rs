@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Parser, ValueHint};
 use clap_complete::Shell;
 
-use super::values::{Numbers, auto_or, parse_delimiter, parse_ks, parse_rows};
+use super::values::{Ks, auto_or, parse_delimiter, parse_ks, parse_rows, yes_or_no};
 use crate::analysis::model::Model;
 use crate::error::{Error, Result};
 use crate::report::Format;
@@ -39,13 +39,13 @@ pub struct Flags {
 
     /// A range (2..10), one value or a list (10,20,50) [default: 2..10, and on to 60 while that promises more]
     #[arg(short, long, value_parser = parse_ks, help_heading = "Clustering")]
-    k: Option<Numbers>,
+    k: Option<Ks>,
     /// auto, kmeans, medoids, ward, average, mixture or groups; a list compares them [default: auto, which sweeps k-means, or medoids where rows have no mean, and looks for groups]
     #[arg(long, value_name = "METHOD,...", value_delimiter = ',', value_parser = auto_or::<Method>(), hide_possible_values = true, help_heading = "Clustering")]
     method: Vec<Option<Method>>,
     /// Whether to work out the baseline and each cluster's stability [default: yes, unless --k or --labels is given]
-    #[arg(long, value_parser = ["yes", "no"], help_heading = "Clustering")]
-    evidence: Option<String>,
+    #[arg(long, value_parser = yes_or_no(), help_heading = "Clustering")]
+    evidence: Option<bool>,
     /// Score the clusterings in these columns in place of k-means; with --k, beside it
     #[arg(long, value_name = "COL,...", help_heading = "Clustering")]
     labels: Vec<String>,
@@ -112,8 +112,8 @@ pub struct Flags {
     #[arg(long, value_enum, help_heading = "Reading")]
     decimal: Option<Decimal>,
     /// Whether the first row names the columns
-    #[arg(long, value_parser = ["yes", "no"], help_heading = "Reading")]
-    header: Option<String>,
+    #[arg(long, value_parser = yes_or_no(), help_heading = "Reading")]
+    header: Option<bool>,
     /// More spellings of missing; none keeps codes such as -999 as numbers, and NA as a label
     #[arg(
         long,
@@ -185,11 +185,10 @@ impl Flags {
             (None, None) if stdin_has_data() => Source::Stdin,
             (None, None) => Source::Example(Example::Penguins),
         };
-        let header = self.header.as_ref().map(|answer| answer == "yes");
         let options = ReadOptions {
             delimiter: self.delimiter,
             decimal: self.decimal,
-            header,
+            header: self.header,
             skip: self.skip,
             sheet: self.sheet.clone(),
             na: self.na.clone(),
@@ -225,7 +224,7 @@ impl Flags {
             methods: self.methods(),
             kmeans_is_auto: self.method.contains(&None)
                 && !self.method.contains(&Some(Method::KMeans)),
-            evidence: self.evidence.as_ref().map(|answer| answer == "yes"),
+            evidence: self.evidence,
             log: self.log.clone(),
             noise: self.noise,
             noise_label: self.noise_label.clone(),

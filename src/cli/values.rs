@@ -14,7 +14,7 @@ const RANGE_JOINTS: [&str; 3] = ["..=", "..", "-"];
 
 /// Ascending and without repeats.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Numbers(pub Vec<usize>);
+pub struct Ks(pub Vec<usize>);
 
 /// `None` is `auto`.
 pub fn auto_or<T>() -> impl TypedValueParser<Value = Option<T>>
@@ -28,7 +28,11 @@ where
     PossibleValuesParser::new(choices).map(|name| T::from_str(&name, false).ok())
 }
 
-pub fn parse_ks(text: &str) -> Result<Numbers, String> {
+pub fn yes_or_no() -> impl TypedValueParser<Value = bool> {
+    PossibleValuesParser::new(["yes", "no"]).map(|answer| answer == "yes")
+}
+
+pub fn parse_ks(text: &str) -> Result<Ks, String> {
     let ranges = parse_ranges(text, MAX_K + 1)?;
     let mut ks: Vec<usize> = ranges.into_iter().flatten().collect();
     ks.sort_unstable();
@@ -36,7 +40,7 @@ pub fn parse_ks(text: &str) -> Result<Numbers, String> {
     if ks.first().is_none_or(|&k| k < 2) {
         return Err("k must be at least 2, since one cluster has no silhouette".to_owned());
     }
-    Ok(Numbers(ks))
+    Ok(Ks(ks))
 }
 
 /// A list, or `@FILE` for the list in a file.
@@ -119,12 +123,9 @@ mod tests {
     #[test]
     fn k_takes_ranges_values_and_lists() {
         for text in ["2..4", "2-4", "2..=4", "4, 2,3,3"] {
-            assert_eq!(parse_ks(text), Ok(Numbers(vec![2, 3, 4])), "{text}");
+            assert_eq!(parse_ks(text), Ok(Ks(vec![2, 3, 4])), "{text}");
         }
-        assert_eq!(
-            parse_ks("999..99999999999"),
-            Ok(Numbers(vec![999, 1000, 1001]))
-        );
+        assert_eq!(parse_ks("999..99999999999"), Ok(Ks(vec![999, 1000, 1001])));
         for text in ["1", "", "5..2", "two", "2..", "-3"] {
             assert!(parse_ks(text).is_err(), "{text}");
         }
