@@ -8,7 +8,7 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-/// The largest k that k-means is run for. Given labels may have any number of clusters.
+/// The largest k that a method is run for. Given labels may have any number of clusters.
 pub const MAX_K: usize = 1000;
 /// The default sweep goes up to this k, and then on by as many at a time.
 pub const SWEEP_STEP: usize = 10;
@@ -103,7 +103,7 @@ impl Metric {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scale {
-    /// Z-score only when the units plainly differ
+    /// Z-score only when units or a long tail would decide the clusters
     #[default]
     Auto,
     /// The numbers as they are

@@ -29,7 +29,7 @@ const FIVE_POINTS_LABELS: &str = "k2,k3,k4,k5";
 
 /// How many clusters does this table have, and how well does each row sit in its cluster?
 ///
-/// On a terminal this opens the explorer. Otherwise, or with --format or --output, it reports and exits.
+/// On a terminal this opens the explorer. Otherwise, or with --format, --output or --save-model, it reports and exits.
 #[derive(Parser, Debug)]
 #[command(name = "silhouette", version, after_help = EXAMPLES, max_term_width = 110)]
 pub struct Flags {
@@ -129,7 +129,7 @@ pub struct Flags {
     /// Lines above the table
     #[arg(long, value_name = "N", help_heading = "Reading")]
     skip: Option<usize>,
-    /// The sheet of a workbook, by name or counted from 1
+    /// The sheet of a workbook, by name or counted from 1; or a member of a zip or .npz, by name
     #[arg(long, help_heading = "Reading")]
     sheet: Option<String>,
     /// Open built-in data
