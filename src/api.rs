@@ -82,6 +82,9 @@ pub fn score<L: Hash + Eq>(
 pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usize>, Error> {
     let geometry = &*checked_geometry(rows, Metric::Euclidean)?;
     let most = geometry.distinct_rows(MAX_K);
+    if most < 2 {
+        refuse!("all rows are identical, and 2 clusters need 2 distinct rows");
+    }
     if !(2..=most).contains(&k) {
         refuse!("k must be from 2 to {most} for these rows");
     }
