@@ -146,11 +146,7 @@ pub fn find(
     if !are_groups || answer.basis == Basis::Groups(Some(Miss::FarRows)) {
         findings.extend(tiny_clusters(best.partition()));
     }
-    if study.rows_filled() > 0 {
-        findings.push(Finding::Filled {
-            rows: study.rows_filled(),
-        });
-    }
+    findings.extend(filled(study));
     findings.extend(summarised(study, clusterings));
     if !are_groups && are_slices(study, chosen) {
         findings.push(Finding::NoGaps);
@@ -178,12 +174,13 @@ fn of_placement(study: &Study, placement: &Placement) -> Vec<Finding> {
             findings.push(Finding::UnseenLevels { cells });
         }
     }
-    if study.rows_filled() > 0 {
-        findings.push(Finding::Filled {
-            rows: study.rows_filled(),
-        });
-    }
+    findings.extend(filled(study));
     findings
+}
+
+fn filled(study: &Study) -> Option<Finding> {
+    let rows = study.rows_filled();
+    (rows > 0).then_some(Finding::Filled { rows })
 }
 
 fn summarised(study: &Study, clusterings: &[Clustering]) -> Vec<Finding> {
