@@ -22,6 +22,8 @@ const DOMINANT: f64 = 8.0;
 const WIDE: f64 = 3.0;
 /// No pixel or gene has this share of the variance, as one measurement among others may.
 const LEADING_SHARE: f64 = 0.2;
+/// A subset of centred rows can have a mean this many SDs from 0.
+const CENTRED: f64 = 0.5;
 /// Two features may be a drawing, whose proportions matter.
 const PLANE: usize = 2;
 /// So many of the widest features are searched for clusters. If all have some, so will the rest.
@@ -173,7 +175,8 @@ impl Unscaled<'_> {
     /// Embeddings and principal components lie about 0, and their widths mean something. The
     /// first are many, and the second come widest first.
     fn are_components(&self) -> bool {
-        let is_centred = |spread: &Spread| spread.min < 0.0 && spread.mean.abs() <= spread.sd / 2.0;
+        let is_centred =
+            |spread: &Spread| spread.min < 0.0 && spread.mean.abs() <= CENTRED * spread.sd;
         let mut varying = self.spreads.iter().filter(|spread| spread.sd > 0.0);
         let narrow_in_turn = self.spreads.is_sorted_by(|a, b| a.sd >= b.sd);
         varying.all(is_centred) && (self.spreads.len() > FEW_FEATURES || narrow_in_turn)

@@ -14,6 +14,8 @@ use crate::settings::{MAX_K, Method, Metric};
 const NEAR_THE_BEST: f64 = 0.1;
 /// Hennig's limit: a cluster that overlaps less with its match in resampled rows has dissolved.
 pub const DISSOLVES: f64 = 0.6;
+/// Some cluster is always under the mean, so only one under this share of it hints at too many.
+const WEAK_SHARE: f64 = 0.5;
 /// Any table may have a name and a class beside its numbers.
 const FEWEST_UNUSED: usize = 3;
 
@@ -304,7 +306,7 @@ fn still_rising(study: &Study, clusterings: &[Clustering], chosen: &Clustering) 
 fn weak_clusters(best: &Clustering) -> Option<Finding> {
     let mut clusters = Vec::new();
     for (cluster, score) in best.scores.clusters.iter().enumerate() {
-        if score.weak && score.mean < best.scores.mean / 2.0 {
+        if score.weak && score.mean < WEAK_SHARE * best.scores.mean {
             clusters.push(cluster);
         }
     }
