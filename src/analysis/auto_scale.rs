@@ -24,6 +24,8 @@ const WIDE: f64 = 3.0;
 const LEADING_SHARE: f64 = 0.2;
 /// A subset of centred rows can have a mean this many SDs from 0.
 const CENTRED: f64 = 0.5;
+/// Gains and losses lie about 0 too, and a few may come widest first by chance, but their means are not this near it.
+const CENTRED_ON_PURPOSE: f64 = 0.01;
 /// Two features may be a drawing, whose proportions matter.
 const PLANE: usize = 2;
 /// So many of the widest features are searched for clusters. If all have some, so will the rest.
@@ -117,10 +119,17 @@ impl Unscaled<'_> {
         let [narrowest, .., widest] = by_width[..] else {
             return Ok(ScaleReason::OneFeature);
         };
-        if self.are_components() {
+        let is_drowned =
+            self.spreads.len() <= FEW_FEATURES && self.ratio(widest, narrowest) > DROWNED;
+        let furthest_mean = if is_drowned {
+            CENTRED_ON_PURPOSE
+        } else {
+            CENTRED
+        };
+        if self.are_components(furthest_mean) {
             return Ok(ScaleReason::Centred);
         }
-        if self.spreads.len() <= FEW_FEATURES && self.ratio(widest, narrowest) > DROWNED {
+        if is_drowned {
             return Ok(self.units_differ(widest, narrowest));
         }
         if self.matrix.nrows() < groups::FEWEST_ROWS {
@@ -174,9 +183,9 @@ impl Unscaled<'_> {
 
     /// Embeddings and principal components lie about 0, and their widths mean something. The
     /// first are many, and the second come widest first.
-    fn are_components(&self) -> bool {
+    fn are_components(&self, furthest_mean: f64) -> bool {
         let is_centred =
-            |spread: &Spread| spread.min < 0.0 && spread.mean.abs() <= CENTRED * spread.sd;
+            |spread: &Spread| spread.min < 0.0 && spread.mean.abs() <= furthest_mean * spread.sd;
         let mut varying = self.spreads.iter().filter(|spread| spread.sd > 0.0);
         let narrow_in_turn = self.spreads.is_sorted_by(|a, b| a.sd >= b.sd);
         varying.all(is_centred) && (self.spreads.len() > FEW_FEATURES || narrow_in_turn)

@@ -78,6 +78,19 @@ fn drawings_and_components_keep_their_proportions() {
 }
 
 #[test]
+fn signed_measurements_that_come_widest_first_are_not_components() {
+    let reason = |shift: f64| {
+        let table = text("profit,growth,drift", 200, |row, at, _| {
+            let centred = ((row * [1, 7, 13][at]) % 200) as f64 - 99.5;
+            [900.0, 2.0, 1.0][at] * (centred + shift)
+        });
+        by_default(&table).scaling.reason.clone()
+    };
+    assert_eq!(reason(0.0), ScaleReason::Centred);
+    assert!(matches!(reason(10.0), ScaleReason::UnitsDiffer { .. }));
+}
+
+#[test]
 fn long_tails_are_logged_one_by_one() {
     let counts = text("likes,age,shares", 300, |_, at, noise| match at {
         1 => 400.0 + 30.0 * noise,
