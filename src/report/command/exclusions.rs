@@ -16,16 +16,13 @@ pub fn add(line: &mut CommandLine, rows: &[usize], audience: Audience) {
         return;
     }
     let list = list_rows(rows);
-    if list.len() <= LONGEST_LIST {
-        line.option("exclude", list);
-    } else if audience == Audience::Screen
-        && let Ok(path) = save(&list)
-    {
-        line.option("exclude", format!("@{}", path.display()));
-    } else {
-        let path = line.supply(list);
-        line.option("exclude", format!("@{path}"));
-    }
+    let value = match audience {
+        _ if list.len() <= LONGEST_LIST => list,
+        Audience::Page => format!("@{}", line.supply(list)),
+        // The screen has one line for the command, so without a file the list stays in it.
+        Audience::Screen => save(&list).map_or(list, |path| format!("@{}", path.display())),
+    };
+    line.option("exclude", value);
 }
 
 /// `3,7-9`, counted from 1.
