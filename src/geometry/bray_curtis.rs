@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use fearless_simd::dispatch;
 use ndarray::Axis;
 
 use super::columns::Columns;
@@ -66,9 +67,11 @@ impl Geometry for BrayCurtis {
     fn distances(&self, row: usize, first: usize, out: &mut [f64]) {
         self.columns.sum(row, first, out, f64::abs, |sum| sum);
         let own = self.totals[row];
-        for (distance, total) in out.iter_mut().zip(&self.totals[first..]) {
-            *distance /= own + total;
-        }
+        dispatch!(self.columns.level, _simd => {
+            for (distance, total) in out.iter_mut().zip(&self.totals[first..]) {
+                *distance /= own + total;
+            }
+        });
     }
 
     fn form(&self) -> Form<'_> {

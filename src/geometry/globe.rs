@@ -1,6 +1,6 @@
 //! Kilometres over the globe. The places are points on a ball, so their means are places too.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
 use ndarray::{Array2, ArrayView2, Axis};
 
@@ -11,7 +11,7 @@ use super::{Form, Geometry};
 /// The Earth's mean radius in km.
 const RADIUS: f64 = 6371.0088;
 /// Up to a sine of one half, so many terms of the arcsine's series are right to 1e-11.
-const TERMS: usize = 15;
+const TERMS: usize = 16;
 
 pub struct Globe {
     space: Space,
@@ -50,7 +50,7 @@ pub fn on_globe(places: ArrayView2<'_, f64>) -> Array2<f64> {
 /// The way over the globe between two points, from the square of the straight way.
 #[inline(always)]
 pub fn arc_length(chord_squared: f64) -> f64 {
-    2.0 * RADIUS * arcsine(chord_squared.sqrt() * (0.5 / RADIUS))
+    RADIUS * angle_of(chord_squared * (0.25 / (RADIUS * RADIUS)))
 }
 
 /// The series' coefficients: asin x = x (1 + x²/6 + 3x⁴/40 + …).
@@ -65,21 +65,47 @@ const SERIES: [f64; TERMS] = {
     series
 };
 
-/// Without branches or calls, so that the compiler can work on a vector of them. `sine` is from 0 to 1.
+/// The angle whose half has this squared sine, from 0 to 1. Each third of the way to π takes the identity that keeps
+/// the series short. There are no branches or calls, so that the compiler can work on a vector of them.
 #[inline(always)]
-fn arcsine(sine: f64) -> f64 {
-    let is_steep = sine > 0.5;
-    let folded = ((1.0 - sine).abs() / 2.0).sqrt();
-    let small = if is_steep { folded } else { sine };
-    let mut sum = 0.0;
-    for coefficient in SERIES.iter().rev() {
-        sum = sum * (small * small) + coefficient;
-    }
-    if is_steep {
-        FRAC_PI_2 - 2.0 * small * sum
+fn angle_of(haversine: f64) -> f64 {
+    let cosine = 1.0 - 2.0 * haversine;
+    let is_near = haversine < 0.5;
+    let is_middling = cosine.abs() < 0.5;
+    let from_end = if is_near {
+        haversine
     } else {
-        small * sum
+        (1.0 - haversine).abs()
+    };
+    let stretch = arcsine_over_sine(if is_middling {
+        cosine * cosine
+    } else {
+        from_end
+    });
+    let angle_from_end = 2.0 * from_end.sqrt() * stretch;
+    let outer = if is_near {
+        angle_from_end
+    } else {
+        PI - angle_from_end
+    };
+    if is_middling {
+        FRAC_PI_2 - cosine * stretch
+    } else {
+        outer
     }
+}
+
+/// From the sine's square. Four terms at a time, so that few products wait on each other.
+#[inline(always)]
+fn arcsine_over_sine(square: f64) -> f64 {
+    let fourth = square * square;
+    let four_terms = |[a, b, c, d]: [f64; 4]| (a + b * square) + (c + d * square) * fourth;
+    let (groups, _) = SERIES.as_chunks::<4>();
+    let mut sum = four_terms(groups[groups.len() - 1]);
+    for &group in groups.iter().rev().skip(1) {
+        sum = sum * (fourth * fourth) + four_terms(group);
+    }
+    sum
 }
 
 impl Geometry for Globe {

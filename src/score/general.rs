@@ -1,14 +1,20 @@
-//! Scores under any distance, from each row's distances to all the others, summed in input order.
+//! Scores under any distance, from each row's distances to all the others.
+
+mod ordered;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::RowScore;
 use crate::error::Result;
-use crate::geometry::Geometry;
+use crate::geometry::{Form, Geometry};
 use crate::partition::Partition;
 use crate::progress::Progress;
 
+/// Up to here, putting the rows in order saves next to nothing.
+const FEW_ROWS: usize = 1000;
 /// Rows scored together, so that one vector addition serves them all.
 const LANES: usize = 8;
 /// Their distances to so many rows stay in the nearest cache.
@@ -18,6 +24,34 @@ type Lanes = [f64; LANES];
 
 /// For each partition, the score of each target.
 pub fn score(
+    geometry: &dyn Geometry,
+    partitions: &[&Partition],
+    targets: &[u32],
+    progress: &Progress,
+) -> Result<Vec<Vec<RowScore>>> {
+    if geometry.len() <= FEW_ROWS || !matches!(geometry.form(), Form::Computed) {
+        return in_input_order(geometry, partitions, targets, progress);
+    }
+    let mut scores = ordered::score(geometry, partitions, targets, progress)?;
+    let mut doubted: Vec<usize> = (0..targets.len()).collect();
+    doubted.retain(|&at| scores.iter().any(|scores| scores[at].is_blank()));
+    if doubted.is_empty() {
+        return Ok(scores);
+    }
+    let rows: Vec<u32> = doubted.iter().map(|&at| targets[at]).collect();
+    let redone = in_input_order(geometry, partitions, &rows, progress)?;
+    for (scores, redone) in scores.iter_mut().zip(redone) {
+        for (&at, score) in doubted.iter().zip(redone) {
+            if scores[at].is_blank() {
+                scores[at] = score;
+            }
+        }
+    }
+    Ok(scores)
+}
+
+/// Rounds no distance, and takes an addition for each clustering at every pair.
+fn in_input_order(
     geometry: &dyn Geometry,
     partitions: &[&Partition],
     targets: &[u32],
