@@ -2,13 +2,21 @@
 //!
 //! The arithmetic follows the geometries step for step, so that a row which ties between two medoids still ties.
 
-use fearless_simd::dispatch;
-use ndarray::{Array2, ArrayView2};
+use std::array::from_fn;
+
+use fearless_simd::{Level, dispatch};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, refuse};
-use crate::geometry::{Columns, arc_length, on_globe};
+use crate::geometry::{arc_length, on_globe};
 use crate::settings::Metric;
+
+/// So many rows' sums stay in registers while a point's terms are added to them.
+const TILE_ROWS: usize = 32;
+
+/// A value for each row of a tile.
+type Lanes = [f64; TILE_ROWS];
 
 /// The names of variants and fields are those of saved models.
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
@@ -121,49 +129,67 @@ impl Distance {
 
     /// Writes the distance from `point` to each point of the block.
     pub fn measure(&self, point: &[f64], block: &Block, out: &mut [f64]) {
-        dispatch!(block.columns.level, _simd => self.measure_inline(point, block, out));
+        self.to_nearest(&[point], block, out);
     }
 
-    #[inline(always)]
-    fn measure_inline(&self, point: &[f64], block: &Block, out: &mut [f64]) {
-        let every = 0..point.len();
-        let square = |step: f64| step * step;
-        out.fill(0.0);
-        match self {
-            Self::Sqeuclidean => block.add(point, every, out, square),
-            Self::Manhattan => block.add(point, every, out, f64::abs),
-            Self::Euclidean => {
-                block.add(point, every, out, square);
-                finish(out, f64::sqrt);
+    /// Writes, for each point of the block, its distance to the nearest of `points`. There must be some.
+    pub fn to_nearest(&self, points: &[&[f64]], block: &Block, out: &mut [f64]) {
+        dispatch!(block.level, _simd => {
+            for (tile, out) in block.tiles.iter().zip(out.chunks_mut(TILE_ROWS)) {
+                let least = self.least_ranks(points, tile);
+                for (distance, rank) in out.iter_mut().zip(least) {
+                    *distance = self.of_rank(rank);
+                }
             }
-            Self::Haversine => {
-                block.add(point, every, out, square);
-                finish(out, arc_length);
+        });
+    }
+
+    /// A rank grows with the distance, and lacks only its last step, which the nearest point alone needs.
+    #[inline(always)]
+    fn least_ranks(&self, points: &[&[f64]], tile: &Tile) -> Lanes {
+        let mut least = [f64::INFINITY; TILE_ROWS];
+        match self {
+            Self::Sqeuclidean | Self::Euclidean | Self::Haversine => {
+                for point in points {
+                    lower(&mut least, tile.sums(point, |step| step * step));
+                }
+            }
+            Self::Manhattan => {
+                for point in points {
+                    lower(&mut least, tile.sums(point, f64::abs));
+                }
             }
             Self::Braycurtis => {
-                block.add(point, every, out, f64::abs);
-                let own = total(point.iter());
-                for (sum, total) in out.iter_mut().zip(&block.totals) {
-                    *sum /= own + total;
+                for point in points {
+                    let sums = tile.sums(point, f64::abs);
+                    let own = total(point.iter());
+                    lower(&mut least, from_fn(|at| sums[at] / (own + tile.totals[at])));
                 }
             }
             Self::Gower { ranges } => {
-                // A number beyond its range counts in full, so that it can make its row far.
-                let numbers = every.clone().filter(|&dim| ranges[dim].is_some());
-                block.add(point, numbers, out, f64::abs);
-                let categories = every.filter(|&dim| ranges[dim].is_none());
-                block.add(point, categories, out, |step| f64::from(step != 0.0));
-                let share = 1.0 / point.len() as f64;
-                finish(out, |sum| sum * share);
+                for point in points {
+                    lower(&mut least, tile.gower_sums(point, ranges));
+                }
             }
+        }
+        least
+    }
+
+    #[inline(always)]
+    fn of_rank(&self, rank: f64) -> f64 {
+        match self {
+            Self::Sqeuclidean | Self::Manhattan | Self::Braycurtis => rank,
+            Self::Euclidean => rank.sqrt(),
+            Self::Haversine => arc_length(rank),
+            Self::Gower { ranges } => rank * (1.0 / ranges.len() as f64),
         }
     }
 }
 
 #[inline(always)]
-fn finish(sums: &mut [f64], change: impl Fn(f64) -> f64) {
-    for sum in sums {
-        *sum = change(*sum);
+fn lower(least: &mut Lanes, ranks: Lanes) {
+    for (least, rank) in least.iter_mut().zip(ranks) {
+        *least = if rank < *least { rank } else { *least };
     }
 }
 
@@ -174,9 +200,8 @@ fn total<'a>(counts: impl Iterator<Item = &'a f64>) -> f64 {
 
 /// A few points, laid out to be measured together.
 pub struct Block {
-    columns: Columns,
-    /// Only for Bray and Curtis's distance.
-    totals: Vec<f64>,
+    tiles: Vec<Tile>,
+    level: Level,
 }
 
 impl Block {
@@ -184,27 +209,67 @@ impl Block {
     pub const ROWS: usize = 256;
 
     pub fn new(distance: &Distance, points: ArrayView2<'_, f64>) -> Self {
-        let mut totals = Vec::new();
-        if *distance == Distance::Braycurtis {
-            totals.extend(points.rows().into_iter().map(|row| total(row.iter())));
+        let tiles = points.axis_chunks_iter(Axis(0), TILE_ROWS);
+        Self {
+            tiles: tiles.map(|points| Tile::new(distance, points)).collect(),
+            level: Level::new(),
         }
-        let columns = Columns::new(points);
+    }
+}
+
+/// Up to [`TILE_ROWS`] points, column by column.
+struct Tile {
+    columns: Vec<Lanes>,
+    /// Only for Bray and Curtis's distance.
+    totals: Lanes,
+}
+
+impl Tile {
+    fn new(distance: &Distance, points: ArrayView2<'_, f64>) -> Self {
+        let mut columns = vec![[0.0; TILE_ROWS]; points.ncols()];
+        let mut totals = [0.0; TILE_ROWS];
+        for (at, point) in points.rows().into_iter().enumerate() {
+            for (column, &value) in columns.iter_mut().zip(point) {
+                column[at] = value;
+            }
+            if matches!(distance, Distance::Braycurtis) {
+                totals[at] = total(point.iter());
+            }
+        }
         Self { columns, totals }
     }
 
     #[inline(always)]
-    fn add(
-        &self,
-        point: &[f64],
-        dims: impl Iterator<Item = usize>,
-        sums: &mut [f64],
-        term: impl Fn(f64) -> f64,
-    ) {
-        for dim in dims {
-            let own = point[dim];
-            for (sum, value) in sums.iter_mut().zip(self.columns.column(dim)) {
-                *sum += term(value - own);
+    fn sums(&self, point: &[f64], term: impl Fn(f64) -> f64) -> Lanes {
+        let mut sums = [0.0; TILE_ROWS];
+        for (column, &own) in self.columns.iter().zip(point) {
+            add(&mut sums, column, own, &term);
+        }
+        sums
+    }
+
+    /// The numbers and then the categories. A number beyond its range counts in full, so that it can make its row far.
+    #[inline(always)]
+    fn gower_sums(&self, point: &[f64], ranges: &[Option<Range>]) -> Lanes {
+        let mut sums = [0.0; TILE_ROWS];
+        let dims = self.columns.iter().zip(point).zip(ranges);
+        for ((column, &own), range) in dims.clone() {
+            if range.is_some() {
+                add(&mut sums, column, own, f64::abs);
             }
         }
+        for ((column, &own), range) in dims {
+            if range.is_none() {
+                add(&mut sums, column, own, |step| f64::from(step != 0.0));
+            }
+        }
+        sums
+    }
+}
+
+#[inline(always)]
+fn add(sums: &mut Lanes, column: &Lanes, own: f64, term: impl Fn(f64) -> f64) {
+    for (sum, value) in sums.iter_mut().zip(column) {
+        *sum += term(value - own);
     }
 }

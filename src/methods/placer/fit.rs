@@ -1,6 +1,6 @@
 //! Chooses the points that stand for the clusters, and how far each cluster reaches.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use ndarray::{ArrayView2, Axis};
 
@@ -175,21 +175,21 @@ impl<'a> Fitting<'a> {
     /// Equal rows must be placed alike, so each gets the label that most of them have.
     fn majority_labels(&self) -> Vec<u32> {
         let key = |row: usize| RowKey(self.points.row(row).to_slice().unwrap_or_default());
-        let mut counts = HashMap::new();
-        let mut leaders = HashMap::new();
-        for (row, cluster) in self.partition.assigned() {
-            let count = counts.entry((key(row), cluster)).or_insert(0_usize);
-            *count += 1;
-            let (most, leader) = leaders.entry(key(row)).or_insert((0, cluster));
-            if *count > *most {
-                *most = *count;
-                *leader = cluster;
+        let mut labels = self.partition.labels().to_vec();
+        // Only the rows that have copies vote, and each set of them goes by its first.
+        let mut firsts = HashMap::with_capacity(self.partition.covered());
+        let mut copies: HashMap<usize, Vec<usize>> = HashMap::new();
+        for (row, _) in self.partition.assigned() {
+            let first = *firsts.entry(key(row)).or_insert(row);
+            if first != row {
+                copies.entry(first).or_insert_with(|| vec![first]).push(row);
             }
         }
-        let mut labels = self.partition.labels().to_vec();
-        for (row, _) in self.partition.assigned() {
-            let (_, leader) = leaders[&key(row)];
-            labels[row] = leader as u32;
+        for rows in copies.into_values() {
+            let leader = commonest(rows.iter().map(|&row| labels[row]));
+            for row in rows {
+                labels[row] = leader;
+            }
         }
         labels
     }
@@ -233,6 +233,22 @@ impl<'a> Fitting<'a> {
         }
         reaches
     }
+}
+
+/// Of those that tie, the first to reach its count.
+fn commonest(labels: impl Iterator<Item = u32>) -> u32 {
+    let mut counts = BTreeMap::new();
+    let mut most = 0;
+    let mut leader = 0;
+    for label in labels {
+        let count = counts.entry(label).or_insert(0_usize);
+        *count += 1;
+        if *count > most {
+            most = *count;
+            leader = label;
+        }
+    }
+    leader
 }
 
 /// Up to `most` items, one from each equal stretch. The place in a stretch turns by the golden ratio, so that no

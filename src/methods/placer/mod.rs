@@ -115,6 +115,11 @@ impl Placer {
         if !self.distance.suits(metric, categories) {
             refuse!("the model is damaged: its distance does not fit its metric and columns");
         }
+        let points: Vec<Vec<&[f64]>> = self
+            .clusters
+            .iter()
+            .map(|cluster| cluster.points.iter().map(Vec::as_slice).collect())
+            .collect();
         progress.begin("Placing", rows.nrows());
         let mut clusters = vec![0; rows.nrows()];
         let mut far = vec![true; rows.nrows()];
@@ -123,24 +128,32 @@ impl Placer {
             .zip(far.par_chunks_mut(Block::ROWS))
             .enumerate()
             .try_for_each(|(block, (clusters, far))| {
-                self.place_block(nearest::block_of(rows, block), clusters, far);
+                self.place_block(&points, nearest::block_of(rows, block), clusters, far);
                 progress.advance(far.len())
             })?;
         Ok(Placed { clusters, far })
     }
 
-    fn place_block(&self, rows: ArrayView2<'_, f64>, clusters: &mut [u32], far: &mut [bool]) {
+    /// `points` are those of each cluster.
+    fn place_block(
+        &self,
+        points: &[Vec<&[f64]>],
+        rows: ArrayView2<'_, f64>,
+        clusters: &mut [u32],
+        far: &mut [bool],
+    ) {
         let block = Block::new(&self.distance, self.distance.points(rows).view());
         let mut least = vec![f64::INFINITY; rows.nrows()];
         let mut distances = vec![0.0; rows.nrows()];
-        for (number, cluster) in (0..).zip(&self.clusters) {
-            for point in &cluster.points {
-                self.distance.measure(point, &block, &mut distances);
-                nearest::offer(number, &distances, clusters, &mut least);
-                for (far, &distance) in far.iter_mut().zip(&distances) {
-                    let is_within = distance <= cluster.reach;
-                    *far &= !is_within;
-                }
+        for (number, (cluster, points)) in (0..).zip(self.clusters.iter().zip(points)) {
+            if points.is_empty() {
+                continue;
+            }
+            self.distance.to_nearest(points, &block, &mut distances);
+            nearest::offer(number, &distances, clusters, &mut least);
+            for (far, &distance) in far.iter_mut().zip(&distances) {
+                let is_within = distance <= cluster.reach;
+                *far &= !is_within;
             }
         }
     }

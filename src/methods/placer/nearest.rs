@@ -1,5 +1,7 @@
 //! The nearest saved point of each fitted row, kept up as points are added.
 
+use std::collections::BTreeMap;
+
 use ndarray::{ArrayView2, s};
 use rayon::prelude::*;
 
@@ -34,16 +36,19 @@ impl<'a> Nearest<'a> {
     }
 
     pub fn add(&mut self, prototypes: Vec<Prototype>) {
+        let mut by_cluster: BTreeMap<usize, Vec<&[f64]>> = BTreeMap::new();
+        for Prototype { cluster, point } in &prototypes {
+            by_cluster.entry(*cluster).or_default().push(point);
+        }
         let clusters = self.clusters.par_chunks_mut(Block::ROWS);
         let tasks = clusters.zip(self.distances.par_chunks_mut(Block::ROWS));
         tasks.enumerate().for_each(|(task, (clusters, least))| {
             let points = block_of(self.points, task);
             let block = Block::new(&self.distance, points);
             let mut distances = vec![0.0; least.len()];
-            for prototype in &prototypes {
-                self.distance
-                    .measure(&prototype.point, &block, &mut distances);
-                offer(prototype.cluster as u32, &distances, clusters, least);
+            for (&cluster, points) in &by_cluster {
+                self.distance.to_nearest(points, &block, &mut distances);
+                offer(cluster as u32, &distances, clusters, least);
             }
         });
         self.prototypes.extend(prototypes);
