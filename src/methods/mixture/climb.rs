@@ -48,7 +48,15 @@ impl<'a> Climb<'a> {
         partition: &Partition,
     ) -> Result<Option<Self>> {
         let sums = Sums::of_clusters(ground.rows.points, partition);
-        gaussian::estimate(&sums, covariance, ground.floor)
+        Self::from_sums(ground, covariance, &sums)
+    }
+
+    pub fn from_sums(
+        ground: Ground<'a>,
+        covariance: Covariance,
+        sums: &[Sums],
+    ) -> Result<Option<Self>> {
+        gaussian::estimate(sums, covariance, ground.floor)
             .map(|components| Self::new(ground, covariance, components))
             .transpose()
     }

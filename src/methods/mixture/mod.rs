@@ -9,8 +9,7 @@ mod gaussian;
 mod pass;
 mod search;
 
-use fearless_simd::Level;
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
 
 use super::{Clusterer, Task, draw_rows};
@@ -29,9 +28,8 @@ const BASIS_ROWS: usize = 20_000;
 /// A fitted mixture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mixture {
-    pub basis: Basis,
     pub covariance: Covariance,
-    /// In the basis' coordinates.
+    /// In the frame's coordinates.
     pub components: Vec<Gaussian>,
 }
 
@@ -41,23 +39,6 @@ pub struct Placement {
     pub component: usize,
     /// The log of that component's weight times its density at the row.
     pub log_density: f64,
-}
-
-impl Mixture {
-    /// The likeliest component of each row, which must be prepared as the fitted ones were.
-    pub fn predict(
-        &self,
-        rows: ArrayView2<'_, f64>,
-        progress: &Progress,
-    ) -> Result<Vec<Placement>> {
-        let points = &self.basis.project(rows);
-        Rows {
-            points,
-            level: Level::new(),
-            progress,
-        }
-        .assign(&self.components)
-    }
 }
 
 pub struct Mixtures;
@@ -88,8 +69,7 @@ impl Clusterer for Mixtures {
 /// The rows made ready for mixtures of any k.
 struct Frame<'a> {
     space: &'a Space,
-    basis: Basis,
-    /// The rows in that basis.
+    /// The rows in their [`Basis`].
     points: Points<f64>,
     /// How widely the rows spread along each axis before it was scaled, as a share of the first.
     widths: Array1<f64>,
@@ -111,7 +91,6 @@ impl<'a> Frame<'a> {
             points: basis.project(space.matrix()),
             floor: basis.rounding(sample.view()),
             widths,
-            basis,
         })
     }
 
@@ -130,7 +109,7 @@ impl<'a> Frame<'a> {
                 "no mixture of {k} Gaussians fits values of so wide a range; try --method kmeans"
             );
         };
-        let mut placements = mixture.predict(self.space.matrix(), task.progress)?;
+        let mut placements = self.rows(task.progress).assign(&mixture.components)?;
         fill_empty_clusters(self.space, &mut placements, k);
         let codes = placements.iter().map(|placement| Some(placement.component));
         Ok(Partition::from_codes(codes, k))

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::climb::{self, Climb, Ground};
-use super::gaussian::Covariance;
+use super::gaussian::{Covariance, Sums};
 use super::pass::Rows;
 use super::{Frame, Mixture, draw_rows};
 use crate::error::Result;
@@ -80,8 +80,9 @@ pub fn fit(
     }
     let steps = (FINISH_BUDGET / frame.points.len()).min(most_steps(task.effort));
     for start in &whole_starts {
+        let sums = Sums::of_clusters(&frame.points, start);
         for covariance in COVARIANCES {
-            finalists.extend(Climb::from_partition(all, covariance, start)?);
+            finalists.extend(Climb::from_sums(all, covariance, &sums)?);
         }
     }
     let Some(mut winner) = climb::best(finalists) else {
@@ -89,7 +90,6 @@ pub fn fit(
     };
     winner.advance(steps)?;
     Ok(Some(Mixture {
-        basis: frame.basis.clone(),
         covariance: winner.covariance,
         components: winner.components,
     }))

@@ -167,17 +167,6 @@ fn a_small_far_cluster_is_not_lost_to_the_sample() {
     assert_eq!(run(&matrix, &[2])[0].sizes(), [11_999, 1]);
 }
 
-#[test]
-fn a_fitted_mixture_places_new_rows() {
-    let matrix = blobs(120, 3, 3, 9.0, 8);
-    let (seen, unseen) = matrix.view().split_at(Axis(0), 90);
-    let placed = fit(&seen.to_owned(), 3)
-        .predict(unseen, &Progress::default())
-        .unwrap();
-    let codes = placed.iter().map(|placement| Some(placement.component));
-    assert_eq!(Partition::from_codes(codes, 3), in_turns(30, 3));
-}
-
 proptest! {
     #![proptest_config(cases(12))]
 
