@@ -38,18 +38,18 @@ fn rows_sharing(table: &Table, at: usize, rows: &[u32]) -> usize {
     let rows = rows.iter().map(|&row| row as usize);
     if let Some(texts) = &table.columns[at].texts {
         let cells = rows.map(|row| texts.get(row).trim());
-        return count_sharing(cells.filter(super::is_present));
+        return count_sharing(cells.filter(super::is_present), texts.len());
     }
     let values = rows.map(|row| table.numbers[[row, at]]);
     let present = values.filter(|value| !value.is_nan());
     if present.clone().is_sorted_by(|a, b| a < b) {
         return 0;
     }
-    count_sharing(present.map(f64::to_bits))
+    count_sharing(present.map(f64::to_bits), table.rows())
 }
 
-fn count_sharing<T: Hash + Eq>(ids: impl Iterator<Item = T>) -> usize {
-    let mut counts: HashMap<T, usize> = HashMap::new();
+fn count_sharing<T: Hash + Eq>(ids: impl Iterator<Item = T>, most: usize) -> usize {
+    let mut counts: HashMap<T, usize> = HashMap::with_capacity(most);
     for id in ids {
         *counts.entry(id).or_default() += 1;
     }

@@ -132,16 +132,19 @@ fn add_row(
     Ok(())
 }
 
-fn dense_values(mut rest: &str) -> Vec<Cow<'_, str>> {
+fn dense_values(line: &str) -> Vec<Cow<'_, str>> {
     // Commas are usual, but blanks are allowed.
-    let separator: fn(char) -> bool = if rest.contains(',') {
-        |character| character == ','
+    if line.contains(',') {
+        values_between(line, |character| character == ',')
     } else {
-        char::is_whitespace
-    };
+        values_between(line, char::is_whitespace)
+    }
+}
+
+fn values_between(mut rest: &str, separator: impl Fn(char) -> bool) -> Vec<Cow<'_, str>> {
     let mut values = Vec::new();
     while !rest.is_empty() && !rest.starts_with('%') {
-        let (value, after) = token(rest, separator);
+        let (value, after) = token(rest, &separator);
         values.push(value);
         let after = after.trim_start();
         rest = after.strip_prefix(',').unwrap_or(after);
@@ -179,7 +182,7 @@ fn sparse_values<'a>(
 }
 
 /// The first value, quoted or up to where it `ends`, and the text after it.
-fn token(text: &str, ends: fn(char) -> bool) -> (Cow<'_, str>, &str) {
+fn token(text: &str, ends: impl Fn(char) -> bool) -> (Cow<'_, str>, &str) {
     let text = text.trim_start();
     let Some(quote) = text.chars().next().filter(|first| QUOTES.contains(first)) else {
         let (value, rest) = text.split_at(text.find(ends).unwrap_or(text.len()));

@@ -87,6 +87,12 @@ impl Texts {
         self.text.len()
     }
 
+    /// Whether any cell has one of two ASCII characters.
+    pub fn has_either(&self, one: u8, other: u8) -> bool {
+        memchr::memchr2(one, other, self.text.as_bytes()).is_some()
+    }
+
+    #[inline]
     pub fn get(&self, row: usize) -> &str {
         let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start..self.ends[row]]

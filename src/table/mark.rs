@@ -116,7 +116,11 @@ impl<'a> BothWays<'a> {
     fn read(texts: &'a Texts) -> Self {
         let count = |values: &[f64]| values.iter().filter(|value| !value.is_nan()).count();
         let by_point = read_as(texts, Decimal::Point);
-        let by_comma = read_as(texts, Decimal::Comma);
+        let by_comma = if texts.has_either(b'.', b',') {
+            read_as(texts, Decimal::Comma)
+        } else {
+            by_point.clone()
+        };
         Self {
             texts,
             points: count(&by_point),

@@ -54,21 +54,26 @@ const DIGITS_IN_A_GROUP: usize = 3;
 pub const EXACT_WHOLE: f64 = (1u64 << 53) as f64;
 
 pub fn is_absent(cell: &str) -> bool {
-    ABSENT
-        .iter()
-        .any(|spelling| cell.trim().eq_ignore_ascii_case(spelling))
+    is_among(cell.trim(), &ABSENT)
 }
 
 pub fn is_missing(cell: &str) -> bool {
     let cell = cell.trim();
-    let unsigned = cell.strip_prefix(['-', '+']).unwrap_or(cell);
-    let spelled = |spelling: &&str| {
-        cell.eq_ignore_ascii_case(spelling) || unsigned.eq_ignore_ascii_case(spelling)
-    };
-    cell.len() < MISSING_BYTES
-        && (is_absent(cell)
-            || NO_NUMBER.iter().any(spelled)
-            || unsigned.eq_ignore_ascii_case("nan"))
+    // No spelling ends in a digit.
+    if cell.len() >= MISSING_BYTES || cell.ends_with(|last: char| last.is_ascii_digit()) {
+        return false;
+    }
+    let is_signed_gap = |unsigned| is_among(unsigned, &NO_NUMBER) || is_among(unsigned, &["nan"]);
+    is_among(cell, &ABSENT)
+        || is_among(cell, &NO_NUMBER)
+        || cell.strip_prefix(['-', '+']).is_some_and(is_signed_gap)
+}
+
+#[inline(always)]
+fn is_among(cell: &str, spellings: &[&str]) -> bool {
+    spellings
+        .iter()
+        .any(|spelling| cell.eq_ignore_ascii_case(spelling))
 }
 
 /// A number as programs write it, or NaN for a missing value. With no `mark`, only whole numbers pass.
@@ -135,11 +140,13 @@ pub struct Reading<'a> {
 }
 
 pub fn read(cell: &str, mark: Decimal) -> Option<Reading<'_>> {
+    if starts_as_word(cell) {
+        return None;
+    }
     if let Some(value) = plain(cell, Some(mark)) {
         return (!value.is_nan()).then_some(Reading { value, unit: "" });
     }
-    let is_word = cell.bytes().all(|byte| byte.is_ascii_alphabetic());
-    if is_word || cell.len() > MOST_NUMBER_BYTES {
+    if cell.len() > MOST_NUMBER_BYTES {
         return None;
     }
     let (bare, minuses) = strip_affixes(cell);
@@ -158,6 +165,12 @@ pub fn read(cell: &str, mark: Decimal) -> Option<Reading<'_>> {
         _ => return None,
     };
     Some(Reading { value, unit })
+}
+
+/// The only letters that can begin a number are a currency's.
+fn starts_as_word(cell: &str) -> bool {
+    cell.starts_with(|first: char| first.is_ascii_alphabetic())
+        && !CURRENCIES.iter().any(|sign| cell.starts_with(sign))
 }
 
 /// The cell without its signs, currency or percent sign, and how many minuses it had.

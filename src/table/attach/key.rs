@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use rayon::prelude::*;
+
 use crate::table::column::{Column, Declared, Texts};
 use crate::table::contents::Table;
 
@@ -148,12 +150,27 @@ fn is_mostly_distinct(cells: &Texts) -> bool {
 /// `None` if a key repeats in either file. A blank cell matches nothing.
 fn partners(own: &Texts, other: &Texts) -> Option<Vec<Option<usize>>> {
     let other_rows = rows_by_key(other)?;
-    rows_by_key(own)?;
-    Some(own.iter().map(|key| other_rows.get(key).copied()).collect())
+    let partners: Vec<Option<usize>> = (0..own.len())
+        .into_par_iter()
+        .map(|row| other_rows.get(own.get(row)).copied())
+        .collect();
+    // A key that repeats either takes its partner twice or is twice among those without one.
+    let mut is_taken = vec![false; other.len()];
+    let mut unmatched = HashSet::new();
+    for (key, partner) in own.iter().zip(&partners) {
+        let is_repeat = match *partner {
+            Some(row) => std::mem::replace(&mut is_taken[row], true),
+            None => !key.is_empty() && !unmatched.insert(key),
+        };
+        if is_repeat {
+            return None;
+        }
+    }
+    Some(partners)
 }
 
 fn rows_by_key(keys: &Texts) -> Option<HashMap<&str, usize>> {
-    let mut rows = HashMap::new();
+    let mut rows = HashMap::with_capacity(keys.len());
     for (row, key) in keys.iter().enumerate() {
         if key.is_empty() {
             continue;
