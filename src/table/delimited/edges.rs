@@ -6,7 +6,9 @@ use std::ops::Range;
 use super::preview::{Kind, Preview, Record, most_common};
 use super::shape::Shape;
 use super::{footer, header};
+use crate::progress::Progress;
 use crate::settings::ReadOptions;
+use crate::table::fault::Result;
 use crate::table::note::{Note, Place};
 use crate::table::split::{after_bom, line_at, line_number};
 
@@ -81,6 +83,25 @@ impl Edges {
             body,
             notes,
         }
+    }
+
+    /// Takes the width from every row, and not just from those of the preview.
+    pub fn widen_to_all_rows(
+        &mut self,
+        text: &str,
+        preview: &Preview,
+        progress: &Progress,
+    ) -> Result<()> {
+        let mut at = self.body.start;
+        while at < self.body.end && self.width < preview.width {
+            progress.check()?;
+            let record = Record::at(text, at, preview.delimiter);
+            if !record.is_comment && !record.is_blank() {
+                self.width = self.width.max(widest_reach(&[&record], preview.width));
+            }
+            at = record.end;
+        }
+        Ok(())
     }
 }
 

@@ -68,9 +68,18 @@ fn read_as(
 ) -> Result<(Draft, Layout)> {
     let preview = Preview::new(text, start, delimiter);
     limits::check_shape(0, preview.width)?;
-    let edges = Edges::find(text, start, &preview, options);
+    let mut edges = Edges::find(text, start, &preview, options);
     let mark = dialect::mark(&preview, edges.body.start, options.decimal);
-    let body = body::read(text, delimiter, &edges, mark, progress)?;
+    let body = match body::read(text, delimiter, &edges, mark, progress) {
+        // With no header, the last columns may be empty throughout the preview, as a triangle's are.
+        Err(Fault::ValuePastTable { .. })
+            if edges.header.is_none() && edges.width < preview.width =>
+        {
+            edges.widen_to_all_rows(text, &preview, progress)?;
+            body::read(text, delimiter, &edges, mark, progress)?
+        }
+        other => other?,
+    };
     let format = FileFormat::Delimited {
         delimiter,
         has_decimal_commas: matches!(
