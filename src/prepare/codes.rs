@@ -16,6 +16,13 @@ pub struct Code {
 }
 
 impl Code {
+    /// Those of one column, from codes in the order of their columns.
+    pub fn in_column(codes: &[Self], column: usize) -> &[Self] {
+        let first = codes.partition_point(|code| code.column < column);
+        let end = codes.partition_point(|code| code.column <= column);
+        &codes[first..end]
+    }
+
     /// A code that is known already, if the column has it.
     pub fn count(table: &Table, column: usize, value: f64) -> Option<Self> {
         let values = table.numbers.column(column);

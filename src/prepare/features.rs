@@ -239,8 +239,13 @@ impl Features {
 
     /// How many cells of a table column hold a code for missing.
     pub fn coded_cells(&self, column: usize) -> usize {
-        let own = self.codes.iter().filter(|code| code.column == column);
+        let own = Code::in_column(&self.codes, column).iter();
         own.map(|code| code.cells).sum()
+    }
+
+    /// The numbers that stand for missing in a table column.
+    pub fn codes_in(&self, column: usize) -> Vec<f64> {
+        gaps::values_in(&self.codes, column)
     }
 
     /// Ascending, and without repeats.
@@ -259,7 +264,7 @@ impl Features {
     fn fill(&mut self, matrix: &mut ArcArray2<f64>, seed: u64) {
         if !self.codes.is_empty() {
             let columns = self.columns.iter();
-            let codes = columns.map(|&column| gaps::values_in(&self.codes, column));
+            let codes = columns.map(|&column| self.codes_in(column));
             self.preparation.take(Step::Blank(codes.collect()), matrix);
         }
         if self.rows_filled == 0 {

@@ -90,7 +90,7 @@ impl Census {
 }
 
 pub fn values_in(codes: &[Code], column: usize) -> Vec<f64> {
-    let own = codes.iter().filter(|code| code.column == column);
+    let own = Code::in_column(codes, column).iter();
     own.map(|code| code.value).collect()
 }
 

@@ -113,10 +113,9 @@ impl<'a> Numbers<'a> {
         } else {
             Cells::Read(table.numbers.column(at))
         };
-        let codes = study.features.codes.iter().filter(|code| code.column == at);
         Self {
             cells,
-            codes: codes.map(|code| code.value).collect(),
+            codes: study.features.codes_in(at),
         }
     }
 

@@ -53,7 +53,7 @@ impl Features {
             columns.push(FittedColumn {
                 name,
                 levels: if is_category { levels.next() } else { None },
-                missing_codes: gaps::values_in(&self.codes, column),
+                missing_codes: self.codes_in(column),
                 fill,
             });
         }
