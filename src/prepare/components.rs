@@ -4,12 +4,12 @@ use ndarray::{ArcArray2, Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::algebra;
+use crate::algebra::{self, Axes};
 use crate::error::Result;
 use crate::progress::Progress;
 
-/// Up to this many features, their covariance is decomposed outright, which is exact.
-const FEW_FEATURES: usize = 512;
+/// Up to this many features or rows, their products are decomposed outright, which is exact.
+const FEW: usize = 512;
 /// Past that, enough rounds of iteration to part axes of like strength.
 const MOST_ROUNDS: usize = 200;
 
@@ -30,8 +30,10 @@ impl Components {
         // In units of the largest, so that the products stay in range.
         centered /= centered.fold(f64::MIN_POSITIVE, |most, value| value.abs().max(most));
         let rows = matrix.nrows() as f64;
-        let axes = if matrix.ncols() <= FEW_FEATURES {
+        let axes = if matrix.ncols() <= FEW {
             algebra::eigen((centered.t().dot(&centered) / rows).view())
+        } else if matrix.nrows() <= FEW {
+            axes_of_few_rows(centered.view(), count)
         } else {
             algebra::principal_axes(centered.view(), count, MOST_ROUNDS, progress)?
         };
@@ -66,6 +68,22 @@ impl Components {
             }
         });
         scores.into_shared()
+    }
+}
+
+/// The rows' products with each other have the same eigenvalues as the far larger covariance.
+fn axes_of_few_rows(centered: ArrayView2<'_, f64>, count: usize) -> Axes {
+    let rows = centered.nrows();
+    let count = count.min(rows);
+    let among_rows = algebra::eigen((centered.dot(&centered.t()) / rows as f64).view());
+    let stretched = centered
+        .t()
+        .dot(&among_rows.directions.slice(s![.., ..count]));
+    // Unlike dividing by their lengths, this also gives a direction to an axis of no strength.
+    let directions = algebra::to_nalgebra(stretched.view()).qr().q();
+    Axes {
+        directions: algebra::from_nalgebra(&directions),
+        strengths: among_rows.strengths.slice_move(s![..count]),
     }
 }
 
@@ -104,5 +122,27 @@ impl TryFrom<SavedComponents> for Components {
             mean: saved.mean.into(),
             share: saved.share,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, blobs};
+
+    #[test]
+    fn few_wide_rows_keep_their_distances_in_all_their_components() {
+        let matrix = blobs(6, FEW + 1, 3, 2.0, 1);
+        let components = Components::fit(matrix.view(), 8, &Progress::default()).unwrap();
+        let scores = components.project(matrix.view());
+        assert_close(components.share, 1.0, 1e-9);
+        for row in 1..6 {
+            let wanted = (&matrix.row(row) - &matrix.row(0)).pow2().sum();
+            let found = (&scores.row(row) - &scores.row(0)).pow2().sum();
+            assert_close(found, wanted, 1e-9 * wanted);
+        }
+        let covariance = scores.t().dot(&scores);
+        assert!(covariance.diag().iter().is_sorted_by(|a, b| a >= b));
+        assert_close(covariance[[0, 1]], 0.0, 1e-9 * covariance[[0, 0]]);
     }
 }
