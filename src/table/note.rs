@@ -52,6 +52,11 @@ pub enum Note {
         names: Option<String>,
         dropped: Vec<String>,
     },
+    /// The rows have names, and far fewer of them than there are columns.
+    MayBeTransposed {
+        rows: usize,
+        columns: usize,
+    },
     /// A triangle without its diagonal has no line for one of its rows.
     RowAdded {
         row: usize,
@@ -78,6 +83,7 @@ impl Note {
             | Self::TotalsLeftOut { .. }
             | Self::OtherSheets(_)
             | Self::Transposed { .. }
+            | Self::MayBeTransposed { .. }
             | Self::RowAdded { .. }
             | Self::CodePage(_) => false,
         }
@@ -202,6 +208,12 @@ impl Display for Note {
                 }
                 Ok(())
             }
+            Self::MayBeTransposed { rows, columns } => write!(
+                out,
+                "{} and {} of numbers; if the columns are the things to cluster, pass --transpose",
+                count(*rows, "named row"),
+                count(*columns, "column")
+            ),
             Self::RowAdded { row } => write!(
                 out,
                 "row {row} was added, since a triangle without its diagonal has no line for it"

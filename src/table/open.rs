@@ -5,7 +5,7 @@ use super::contents::Table;
 use super::fault::Fault;
 use super::finish::finish;
 use super::parse::{arrange, parse};
-use super::{bytes, parquet};
+use super::{bytes, parquet, transpose};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::settings::{Input, ReadOptions, Source};
@@ -14,6 +14,9 @@ impl Table {
     pub fn open(input: &Input, progress: &Progress) -> Result<Self> {
         let mut table = read(input, progress).map_err(|fault| blame(&input.source, fault))?;
         table.name = input.source.name();
+        if !input.options.transpose {
+            table.notes.extend(transpose::suggestion(&table));
+        }
         if let Some(path) = &input.attach {
             let source = Source::File(path.clone());
             attach(&mut table, &source, progress).map_err(|fault| blame(&source, fault))?;

@@ -24,6 +24,24 @@ const NAMING: [&str; 8] = [
     "time",
     "wavelength",
 ];
+/// With so many columns for each row, the rows may well be the features.
+const COLUMNS_PER_SUSPECT_ROW: usize = 10;
+/// A row or two are more likely new rows for a model.
+const FEWEST_SUSPECT_ROWS: usize = 3;
+
+/// A note that points to `--transpose`, for a table of a few named rows and many columns.
+pub fn suggestion(table: &Table) -> Option<Note> {
+    let (first, rest) = table.columns.split_first()?;
+    let rows = table.rows();
+    let is_own_numbers = |column: &&Column| !column.derived && column.tally.is_numeric();
+    let columns = rest.iter().filter(is_own_numbers).count();
+    if rows < FEWEST_SUSPECT_ROWS || columns < COLUMNS_PER_SUSPECT_ROW * rows {
+        return None;
+    }
+    let names: HashSet<&str> = first.texts.as_ref()?.iter().collect();
+    let has_names = first.tally.words == rows && names.len() == rows;
+    has_names.then_some(Note::MayBeTransposed { rows, columns })
+}
 
 pub fn transpose(mut table: Table) -> Result<Table> {
     let names = naming_column(&table);
@@ -116,15 +134,17 @@ pub fn name_samples_as(table: &mut Table, other: &Table) {
         return;
     };
     let samples: HashSet<&str> = texts.iter().collect();
-    let matches = |&at: &usize| {
-        let cells: HashSet<String> = (0..other.rows()).map(|row| other.cell(row, at)).collect();
-        cells
-            .iter()
-            .filter(|cell| samples.contains(cell.trim()))
-            .count()
-    };
-    let best = (0..other.columns.len()).rev().max_by_key(matches);
-    let Some(key) = best.filter(|at| 2 * matches(at) > samples.len().min(other.rows())) else {
+    // Row by row, since a text file's row is split anew for each visit.
+    let mut found: Vec<HashSet<&str>> = vec![HashSet::new(); other.columns.len()];
+    for row in 0..other.rows() {
+        let mut at = 0;
+        other.for_each_cell(row, 0..other.columns.len(), |cell| {
+            found[at].extend(samples.get(cell.trim()).copied());
+            at += 1;
+        });
+    }
+    let best = (0..found.len()).rev().max_by_key(|&at| found[at].len());
+    let Some(key) = best.filter(|&at| 2 * found[at].len() > samples.len().min(other.rows())) else {
         return;
     };
     let key = &other.columns[key];

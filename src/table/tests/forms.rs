@@ -548,3 +548,31 @@ fn input_past_a_limit_is_refused() {
         "inflates past the limit",
     );
 }
+
+#[test]
+fn without_a_header_a_column_may_begin_past_the_first_lines() {
+    let late = table(format!("{}3,4,5,\n", "1,2,,\n".repeat(300))).unwrap();
+    assert_eq!(names(&late), ["col1", "col2", "col3"]);
+    assert_eq!(values(&late, "col3")[300], Some(5.0));
+    assert_refused(
+        table(format!("{}3,4,5,6\n", "1,2,\n".repeat(300))),
+        "line 301",
+    );
+
+    let line = |row: usize| format!("n{row} {}0\n", "1.25 ".repeat(row));
+    let triangle = table((0..210).map(line).collect::<String>()).unwrap();
+    assert_eq!(triangle.numbers.dim(), (210, 211));
+}
+
+#[test]
+fn transposing_is_suggested_for_a_few_named_rows_of_many_columns() {
+    let suggestion = |names: [&str; 3], columns: usize| {
+        let lines = names.map(|name| format!("{name}{}\n", ",1.5".repeat(columns)));
+        crate::table::transpose::suggestion(&table(lines.concat()).unwrap())
+    };
+    let note = suggestion(["height", "weight", "age"], 30).unwrap();
+    assert!(note.to_string().starts_with("3 named rows and 30 columns"));
+    assert_eq!(suggestion(["height", "weight", "age"], 29), None);
+    assert_eq!(suggestion(["ill", "well", "ill"], 30), None);
+    assert_eq!(suggestion(["1", "2", "3"], 30), None);
+}
