@@ -233,12 +233,11 @@ impl Portrait<'_> {
 
     fn example(&self, point: usize) -> Line {
         let table = &self.study.table;
-        let scores = &self.clustering.scores;
         let (number, caption) = self.study.caption(point);
         let digits = table.rows().to_string().len();
-        let s = scores.rank_key(point);
-        let figure = if scores.is_defined() {
-            format!("{}{s:5.2}  ", scores.mark())
+        let s = self.clustering.rank_key(point);
+        let figure = if self.clustering.scores.is_defined() {
+            format!("{}{s:5.2}  ", self.clustering.rank_mark())
         } else {
             "    –  ".to_owned()
         };

@@ -14,7 +14,6 @@ use crate::analysis::{Choice, Clustering, Outcome, ScaleReason, Scaling, Study, 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::report::{Destination, Format, Report};
-use crate::score::RowEstimates;
 use crate::settings::{Input, Method, Settings};
 use crate::table::Table;
 
@@ -33,7 +32,18 @@ const WORK_PATIENCE: Duration = Duration::from_millis(30);
 pub enum Lane {
     Analysis,
     Export,
+    /// The one query that takes seconds on every core.
+    EveryRow,
     Query(Discriminant<Query>),
+}
+
+impl Lane {
+    pub fn of(query: &Query) -> Self {
+        match query {
+            Query::EveryRow(_) => Self::EveryRow,
+            _ => Self::Query(std::mem::discriminant(query)),
+        }
+    }
 }
 
 pub enum Job {
@@ -90,7 +100,7 @@ impl Job {
     pub fn lane(&self) -> Lane {
         match self {
             Self::Load(_) | Self::Analyse(_) => Lane::Analysis,
-            Self::Ask(query) => Lane::Query(std::mem::discriminant(query)),
+            Self::Ask(query) => Lane::of(query),
             Self::CheckTarget { .. } | Self::Export(_) => Lane::Export,
         }
     }
@@ -243,57 +253,67 @@ impl Target {
 
 impl ExportJob {
     pub fn needs_scoring(&self) -> bool {
-        self.target.product == Product::Report(Format::Csv) && !self.chosen.scores.is_exact()
+        let has_rows = if self.wants_exact_rows {
+            self.chosen.exact_rows().is_some()
+        } else {
+            self.chosen.has_every_row()
+        };
+        self.target.product == Product::Report(Format::Csv) && !has_rows
     }
 
     fn run(&self, progress: &Progress, send: &dyn Fn(Event)) -> Result<Saved> {
-        let mut is_model_with_rows = false;
-        let mut misplaced_rows = 0;
-
-        let estimates = self.estimate_rows(progress)?;
+        let mut saved = Saved {
+            path: self.target.destination.path().to_owned(),
+            is_model_with_rows: false,
+            misplaced_rows: 0,
+            has_estimated_rows: false,
+        };
         match self.target.product {
+            Product::Report(Format::Csv) => {
+                let scored = self.scored(progress)?;
+                saved.has_estimated_rows = scored.row_estimates().is_some();
+                self.write_report(Format::Csv, scored, progress, send)?;
+            }
             Product::Report(format) => {
-                self.write_report(format, estimates.as_ref(), progress, send)?
+                self.write_report(format, self.chosen.clone(), progress, send)?
             }
             Product::Model => {
                 let model = Model::fit(&self.outcome.study, &self.chosen)?;
-                is_model_with_rows = model.holds_rows();
-                misplaced_rows = model.misplaced_rows();
+                saved.is_model_with_rows = model.holds_rows();
+                saved.misplaced_rows = model.misplaced_rows();
                 self.write(progress, send, |out| model.write(out))?;
             }
         }
-        Ok(Saved {
-            path: self.target.destination.path().to_owned(),
-            is_model_with_rows,
-            misplaced_rows,
-            has_estimated_rows: estimates.is_some(),
-        })
+        Ok(saved)
     }
 
-    fn estimate_rows(&self, progress: &Progress) -> Result<Option<RowEstimates>> {
-        if !self.needs_scoring() || self.wants_exact_rows {
-            return Ok(None);
+    /// The chosen clustering with estimates for its rows if those will do, and else with exact scores.
+    fn scored(&self, progress: &Progress) -> Result<Clustering> {
+        let study = &self.outcome.study;
+        let mut scored = self.chosen.clone();
+        if !self.wants_exact_rows {
+            scored = scored.with_every_row(study, progress)?;
+            if scored.row_estimates().is_some() {
+                return Ok(scored);
+            }
         }
-        self.chosen.estimate_rows(&self.outcome.study, progress)
+        scored.scores = match scored.exact_rows() {
+            Some(exact) => Arc::clone(exact),
+            None => {
+                let mut exact = study.scorer(progress).exact(&[&scored.grouping])?;
+                Arc::new(exact.swap_remove(0))
+            }
+        };
+        Ok(scored)
     }
 
     fn write_report(
         &self,
         format: Format,
-        estimates: Option<&RowEstimates>,
+        mut chosen: Clustering,
         progress: &Progress,
         send: &dyn Fn(Event),
     ) -> Result<()> {
-        let mut chosen = self.chosen.clone();
-        if self.needs_scoring() && estimates.is_none() {
-            chosen.scores = Arc::new(
-                self.outcome
-                    .study
-                    .scorer(progress)
-                    .exact(&[&chosen.grouping])?
-                    .swap_remove(0),
-            );
-        }
         let mut outcome = self.outcome.clone();
         if !matches!(format, Format::Csv | Format::Profile) {
             outcome = with_evidence(&outcome, chosen.choice, progress)?;
@@ -306,7 +326,7 @@ impl ExportJob {
             ascii: false,
         };
         self.write(progress, send, |out| {
-            report.write(format, estimates, out, progress)
+            report.write(format, chosen.row_estimates(), out, progress)
         })
     }
 

@@ -26,7 +26,7 @@ const READING: [&str; 7] = [
     "┄ is the mean, and ▲ the cursor's row. ! marks a weak cluster: most of its rows are under the mean, and it scores at most 0.25 or under half the mean.",
     "In the k chart ★ is the answer, and + the best mean if that is another. ┄ is the baseline: what unclustered data would score. A bar named groups holds natural groups that no k matches.",
     "Stability, in the clusters view, is how well a cluster returns when the rows are resampled. Under 0.6 it dissolves, and over 0.85 it is solid.",
-    "≈ marks an estimate and ± its 95% margin. Both go once every row is scored.",
+    "≈ marks an estimate and ± its 95% margin. Both go once the exact scores are there.",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Duration;
 
 use ratatui::layout::Size;
 
@@ -20,6 +21,8 @@ pub const BINS: usize = 10;
 pub type Histogram = [u32; BINS];
 /// Scores are sorted as whole numbers of these steps, which keeps 0 to 2 within 32 bits.
 const RANK_STEPS: f64 = 1e9;
+/// A user who has stayed this long at a k is not just passing it.
+const DWELL: Duration = Duration::from_millis(200);
 
 /// A shared value that equals only itself.
 pub struct ByAddress<T>(pub Arc<T>);
@@ -73,6 +76,7 @@ pub enum Query {
     Order(ByAddress<Study>, Clustering, Sort),
     /// The exact scores of these points, ahead of the rest.
     Spot(ByAddress<Study>, ByAddress<NamedPartition>, Vec<u32>),
+    EveryRow(RowsOf),
     Change(ByAddress<NamedPartition>, ByAddress<NamedPartition>),
     Profiles(ByAddress<Study>, Clustering),
     ProfileTable(ByAddress<Study>, ByAddress<NamedPartition>),
@@ -97,6 +101,19 @@ pub enum Query {
     },
 }
 
+/// A clustering's rows, which stay the same while its means are refined and its clusters named.
+#[derive(Clone)]
+pub struct RowsOf {
+    pub study: ByAddress<Study>,
+    pub clustering: Clustering,
+}
+
+impl PartialEq for RowsOf {
+    fn eq(&self, other: &Self) -> bool {
+        self.study == other.study && self.clustering.choice == other.clustering.choice
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Search {
     pub table: ByAddress<Table>,
@@ -110,6 +127,7 @@ pub struct Search {
 pub enum Reply {
     Order(Arc<Order>),
     Spot(Vec<RowScore>),
+    EveryRow(Clustering),
     Change(String),
     Profiles(Vec<Profile>),
     ProfileTable(ProfileTable),
@@ -174,6 +192,11 @@ impl Query {
                     .scorer(progress)
                     .rows(clustering.partition(), points)?,
             ),
+            Self::EveryRow(RowsOf { study, clustering }) => {
+                std::thread::sleep(DWELL);
+                progress.check()?;
+                Reply::EveryRow(clustering.with_every_row(study, progress)?)
+            }
             Self::Change(from, to) => Reply::Change(facts::change(from, to)),
             Self::Profiles(study, clustering) => {
                 Reply::Profiles(analysis::profiles(study, clustering))
@@ -234,8 +257,7 @@ fn order(study: &Study, clustering: &Clustering, sort: Sort) -> Order {
         .map(|row| (u64::MAX, row))
         .collect();
     for (point, cluster) in clustering.partition().assigned() {
-        let worst_first =
-            ((f64::from(clustering.scores.rank_key(point)) + 1.0) * RANK_STEPS) as u64;
+        let worst_first = ((f64::from(clustering.rank_key(point)) + 1.0) * RANK_STEPS) as u64;
         let best_first = u64::from(u32::MAX) - worst_first;
         let key = match sort {
             Sort::Worst => worst_first,
@@ -271,7 +293,7 @@ fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<P
             patch.has_unlabelled = true;
             continue;
         };
-        patch.add(cluster as u32, clustering.scores.rank_key(point) < 0.0);
+        patch.add(cluster as u32, clustering.rank_key(point) < 0.0);
     }
     patches
 }

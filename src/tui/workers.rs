@@ -9,8 +9,10 @@ use super::event::Event;
 use super::job::{Job, Lane};
 use crate::progress::{Progress, Status};
 
-/// Computing gives way to drawing. On Linux this is for one thread alone.
-const NICENESS: i32 = 10;
+/// Computing gives way to drawing, and the analysis, which can take minutes, to what the screen waits for.
+/// On Linux a niceness is for one thread and those that it starts.
+const ANALYSIS_NICENESS: i32 = 12;
+const OTHER_NICENESS: i32 = 4;
 
 /// A thread whose panic ends the explorer in good order.
 pub fn spawn(
@@ -48,15 +50,11 @@ impl Workers {
     }
 
     pub fn start(&mut self, job: Job) {
-        let threads = if matches!(job.lane(), Lane::Query(_)) {
-            1
-        } else {
-            self.threads
-        };
+        let lane = job.lane();
         let worker = self
             .lanes
-            .entry(job.lane())
-            .or_insert_with(|| Worker::new(&self.events, threads));
+            .entry(lane)
+            .or_insert_with(|| Worker::new(&self.events, lane, self.threads));
         std::mem::take(&mut worker.progress).cancel();
         _ = worker.jobs.send((job, worker.progress.clone()));
     }
@@ -69,7 +67,7 @@ impl Workers {
 
     /// Of the running job that the user most wants to hear about.
     pub fn status(&self) -> Option<Status> {
-        let running = [Lane::Export, Lane::Analysis]
+        let running = [Lane::Export, Lane::EveryRow, Lane::Analysis]
             .into_iter()
             .filter_map(|lane| self.lanes.get(&lane));
         running
@@ -93,10 +91,18 @@ impl Drop for Workers {
 
 impl Worker {
     /// With a thread pool of its own, so that a short job never queues behind a long one.
-    fn new(events: &Sender<Event>, threads: usize) -> Self {
+    fn new(events: &Sender<Event>, lane: Lane, most_threads: usize) -> Self {
+        let threads = match lane {
+            Lane::Query(_) => 1,
+            _ => most_threads,
+        };
+        let niceness = match lane {
+            Lane::Analysis => ANALYSIS_NICENESS,
+            _ => OTHER_NICENESS,
+        };
         let (jobs, queue) = mpsc::channel::<(Job, Progress)>();
         let thread = spawn(events, move |events| {
-            _ = rustix::process::nice(NICENESS);
+            _ = rustix::process::nice(niceness);
             let pool = rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)
                 .use_current_thread()

@@ -10,7 +10,6 @@ mod table;
 use super::clustering::Clustering;
 use super::study::Study;
 use crate::prepare::Role;
-use crate::score::Scores;
 pub use amounts::{Trait, centers};
 pub use columns::{has_telling_text, text_column};
 pub use keywords::keywords;
@@ -38,7 +37,6 @@ pub struct Profile {
 
 pub fn profiles(study: &Study, clustering: &Clustering) -> Vec<Profile> {
     let partition = clustering.partition();
-    let scores = &clustering.scores;
     let mut profiles = Vec::new();
     for (mut traits, mut members) in amounts::traits(study, partition)
         .into_iter()
@@ -48,8 +46,8 @@ pub fn profiles(study: &Study, clustering: &Clustering) -> Vec<Profile> {
         traits.truncate(MOST_TRAITS);
         let size = members.len();
         profiles.push(Profile {
-            typical: extremes(&mut members, size.div_ceil(2), scores, End::Best),
-            doubtful: extremes(&mut members, size / 2, scores, End::Worst),
+            typical: extremes(&mut members, size.div_ceil(2), clustering, End::Best),
+            doubtful: extremes(&mut members, size / 2, clustering, End::Worst),
             traits,
             make_up: Vec::new(),
             keywords: Vec::new(),
@@ -91,9 +89,9 @@ enum End {
 }
 
 /// At most `count` members from one end of their scores. It reorders `members`.
-fn extremes(members: &mut [u32], count: usize, scores: &Scores, end: End) -> Vec<usize> {
+fn extremes(members: &mut [u32], count: usize, clustering: &Clustering, end: End) -> Vec<usize> {
     let sign = if end == End::Best { -1.0 } else { 1.0 };
-    let key = |point: u32| sign * scores.rank_key(point as usize);
+    let key = |point: u32| sign * clustering.rank_key(point as usize);
     let order = |&a: &u32, &b: &u32| key(a).total_cmp(&key(b)).then(a.cmp(&b));
     let count = count.min(MOST_ROWS);
     members.select_nth_unstable_by(count.saturating_sub(1), order);

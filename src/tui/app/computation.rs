@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::every_row::ScoredRows;
 use super::{App, Effect};
 use crate::analysis::{Choice, Outcome, Scaling, Study};
 use crate::error::Error;
@@ -30,6 +31,7 @@ pub struct Computation {
     pub recipe: Recipe,
     pub study: Option<Arc<Study>>,
     pub outcome: Option<Outcome>,
+    pub(super) scored_rows: ScoredRows,
     pub is_running: bool,
     pub(super) is_paused: bool,
     /// Earlier recipes, for undo.
@@ -50,6 +52,7 @@ impl Computation {
             recipe,
             study: None,
             outcome: None,
+            scored_rows: ScoredRows::default(),
             is_running: false,
             is_paused: false,
             history: Vec::new(),
@@ -116,6 +119,17 @@ impl Computation {
             choices.insert(Choice::Found(self.method(), MIN_K));
         }
         choices.into_iter().collect()
+    }
+
+    /// Whether the groups or some k are still to come. A k that the arrows passed over is not.
+    pub(super) fn is_partial(&self) -> bool {
+        let Some(outcome) = &self.outcome else {
+            return true;
+        };
+        let mut awaited = self.choices();
+        awaited.retain(|&choice| self.passed_over(choice).is_none());
+        let lacks_groups = outcome.study.looks_for_groups() && outcome.verdict.groups.is_none();
+        awaited.len() > outcome.clusterings.len() || lacks_groups
     }
 
     /// The method and k of a choice that the arrows reached, if it has no result yet.
@@ -200,6 +214,7 @@ impl App {
         computation.recipe = recipe;
         computation.study = None;
         computation.outcome = None;
+        computation.scored_rows = ScoredRows::default();
         computation.extra.clear();
         computation.reached.clear();
         self.carry_over(earlier_sweep);
@@ -231,6 +246,7 @@ impl App {
             }
             News::Improved(mut outcome) => {
                 self.names.apply(&mut outcome);
+                computation.scored_rows.apply(&mut outcome);
                 computation.outcome = Some(outcome);
             }
             News::Finished(Ok(()) | Err(Error::Cancelled)) => computation.is_running = false,

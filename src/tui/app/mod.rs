@@ -6,6 +6,7 @@ mod computation;
 mod cursor;
 mod dialog;
 mod distances;
+mod every_row;
 mod export;
 mod methods;
 mod naming;
@@ -167,10 +168,7 @@ impl App {
     }
 
     pub fn banner(&self) -> Option<Banner> {
-        let outcome = self.outcome()?;
-        let lacks_a_k = self.computation.choices().len() > outcome.clusterings.len();
-        let lacks_groups = outcome.study.looks_for_groups() && outcome.verdict.groups.is_none();
-        Some(Banner::new(outcome, lacks_a_k || lacks_groups))
+        Some(Banner::new(self.outcome()?, self.computation.is_partial()))
     }
 
     pub fn page_text(&self, page: Page) -> PageText {

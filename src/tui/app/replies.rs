@@ -145,11 +145,10 @@ impl Replies {
 }
 
 impl App {
-    /// A point's exact score, from the clustering or from having been scored ahead of the rest.
+    /// A point's score, from the clustering or from having been scored ahead of the rest.
     pub fn score_of(&self, clustering: &Clustering, point: usize) -> Option<RowScore> {
         clustering
-            .scores
-            .row(point)
+            .row_score(point)
             .or_else(|| self.replies.spot_score(clustering, point))
     }
 
@@ -174,8 +173,7 @@ impl App {
             if self.outlasts_its_screen(&exchange.query) || wanted.contains(&exchange.query) {
                 self.replies.exchanges.push(exchange);
             } else if exchange.reply.is_none() {
-                let lane = Lane::Query(discriminant(&exchange.query));
-                self.effects.push(Effect::Stop(lane));
+                self.effects.push(Effect::Stop(Lane::of(&exchange.query)));
             }
         }
         for query in wanted {
@@ -217,7 +215,8 @@ impl App {
                 self.sorting.sort,
             ));
         }
-        if !clustering.scores.is_exact() && matches!(view, View::Rows | View::Map) {
+        wanted.extend(self.every_row_query());
+        if !clustering.has_every_row() && matches!(view, View::Rows | View::Map) {
             let points = self.points_near_view(&study, clustering);
             wanted.push(Query::Spot(study.clone(), named.clone(), points));
         }
@@ -334,6 +333,7 @@ impl App {
         };
         match &reply {
             Reply::Order(order) => self.set_order(Some(Arc::clone(order))),
+            Reply::EveryRow(scored) => self.keep_rows(scored.clone()),
             Reply::Found(Some(row)) => {
                 self.go_to_row(*row);
                 if self.arrangement.view == View::Clusters {

@@ -1,7 +1,7 @@
 use super::*;
 use crate::analysis::Choice;
 use crate::settings::Method;
-use crate::testing::{FIVE_POINTS, PENGUINS, blobs, to_csv, with_ks, with_labels};
+use crate::testing::{FIVE_POINTS, PENGUINS, with_ks, with_labels};
 
 fn penguins() -> Rig {
     Rig::new(PENGUINS, Settings::default(), (120, 36))
@@ -152,37 +152,6 @@ fn quitting_waits_for_an_export() {
         .for_each(|event| rig.app.update(event));
     rig.settle();
     assert!(out.exists() && matches!(rig.effects[..], [Effect::Exit(Ok(0))]));
-}
-
-#[test]
-fn an_estimate_is_marked_and_the_rows_in_view_are_exact_ahead_of_it() {
-    let mut rig = Rig::unstarted(
-        &to_csv(&blobs(30_001, 2, 2, 5.0, 1)),
-        with_ks([2]),
-        (120, 36),
-    );
-    rig.take_jobs()
-        .into_iter()
-        .flat_map(results)
-        .for_each(|event| rig.app.update(event));
-    let mut events = rig.take_jobs().into_iter().flat_map(results);
-    while rig.app.outcome().is_none() {
-        rig.app.update(events.next().unwrap());
-    }
-    rig.settle();
-    let scores = |screen: &str| {
-        screen
-            .lines()
-            .skip_while(|line| !line.contains("Scores"))
-            .take(13)
-            .collect::<String>()
-    };
-    let early = rig.screen();
-    assert_shows(&early, "· mean ≈");
-    events.for_each(|event| rig.app.update(event));
-    rig.settle();
-    assert_eq!(scores(&early), scores(&rig.screen()));
-    assert!(!rig.screen().contains('≈'));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod answer;
 mod behaviour;
 mod clusters;
 mod crash;
+mod large;
 mod methods;
 mod naming;
 mod profile;

@@ -40,7 +40,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 }
 
 fn title(app: &App) -> String {
-    let mark = app.clustering().map_or("", |it| it.scores.mark());
+    let mark = app.clustering().map_or("", |it| it.rank_mark());
     let is_sorting = app.replies.is_sorting() || app.clustering().is_none();
     match app.sorting.sort {
         Sort::Input => "Data".to_owned(),

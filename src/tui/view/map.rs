@@ -79,7 +79,7 @@ fn draw_legend(app: &App, study: &Study, clustering: &Clustering, canvas: &mut C
     if !unlisted.is_empty() {
         canvas.put(3, y, &format!("and {} more", unlisted.len()), faint);
     }
-    let mark = clustering.scores.mark();
+    let mark = clustering.rank_mark();
     let key = if clustering.partition().left_out() > 0 {
         format!("× {mark}negative  . no label")
     } else {

@@ -103,9 +103,10 @@ impl ScoreAxis {
         let mut low = 0.0;
         let mut high = LOWEST_TOP;
         for clustering in &outcome.clusterings {
-            let (least, most) = clustering.scores.range();
-            low = least.min(low);
-            high = most.max(high);
+            for cluster in 0..clustering.k() {
+                low = quantile(clustering.curve(cluster), 1.0).min(low);
+                high = quantile(clustering.curve(cluster), 0.0).max(high);
+            }
         }
         let top = (high * 10.0 - TOP_SLACK).ceil() / 10.0;
         let to_scale = (lines as f64 * -low / (top - low)).ceil() as usize;
@@ -154,6 +155,12 @@ impl ScoreAxis {
             canvas.put(x, self.above + 1 + step, symbol, style);
         }
     }
+}
+
+/// The score a `share` of the way along a curve.
+fn quantile(curve: &[f32], share: f64) -> f64 {
+    let at = (share * curve.len() as f64) as usize;
+    f64::from(curve[at.min(curve.len() - 1)])
 }
 
 /// The columns that one cluster has.
@@ -206,15 +213,15 @@ fn bands(clustering: &Clustering, room: usize) -> Vec<Band> {
 
 impl Band {
     fn draw(&self, clustering: &Clustering, axis: &ScoreAxis, canvas: &mut Canvas<'_>) {
-        let score = &clustering.scores.clusters[self.cluster];
+        let curve = clustering.curve(self.cluster);
         let color = clustering.appearance.colors[self.cluster];
         let style = canvas.theme.cluster(color);
         for column in 0..self.width {
             let x = self.left + column;
-            let middle = score.quantile((column as f64 + MIDDLE_ROW) / self.width as f64);
+            let middle = quantile(curve, (column as f64 + MIDDLE_ROW) / self.width as f64);
             canvas.bar(x, axis.above - 1, axis.above, middle / axis.top, style);
             // The worst of the column's rows, so that a negative tail is never averaged away.
-            let worst = score.quantile((column as f64 + LAST_ROW) / self.width as f64);
+            let worst = quantile(curve, (column as f64 + LAST_ROW) / self.width as f64);
             if worst < 0.0 {
                 axis.hang(x, worst, style, canvas);
             }
@@ -256,7 +263,7 @@ fn cursor_column(app: &App, clustering: &Clustering, bands: &[Band]) -> Option<u
         .ok()?;
     let band = band_of(cluster)?;
     let s = app.score_of(clustering, point)?.s() as f32;
-    let curve = &clustering.scores.clusters[cluster].curve;
+    let curve = clustering.curve(cluster);
     let rank = curve
         .partition_point(|&other| other > s)
         .min(curve.len() - 1);

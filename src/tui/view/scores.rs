@@ -6,11 +6,13 @@ use super::canvas::{BOLD, Canvas, PLAIN};
 use super::data::mark_row_cursor;
 use crate::analysis::Clustering;
 use crate::report::facts;
-use crate::score::RowScore;
+use crate::score::{RowEstimates, RowScore};
 use crate::tui::app::App;
+use crate::tui::text::without_leading_zero;
 use crate::words::{Align, clip, pad};
 
 const WIDTHS: [usize; 5] = [8, 8, 8, 7, 9];
+const S_COLUMN: usize = 3;
 /// A longer name would touch the cell before it.
 const WIDEST_CELL: usize = 8;
 
@@ -18,7 +20,11 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let Some((study, clustering)) = app.shown() else {
         return canvas.pane("Scores", "", focused).placeholder("computing…");
     };
-    let mut canvas = canvas.pane(&format!("Scores, {}", clustering.title()), "", focused);
+    let remark = match clustering.row_estimates() {
+        Some(_) => format!("≈ estimates, s(i) within {}", RowEstimates::WIDEST_MARGIN),
+        None => String::new(),
+    };
+    let mut canvas = canvas.pane(&format!("Scores, {}", clustering.title()), &remark, focused);
     put_cells(
         0,
         &facts::SCORE_HEADINGS,
@@ -61,7 +67,10 @@ fn draw_row(
         PLAIN
     };
     let neighbor = theme.cluster(colors[score.neighbor()]);
-    let cells = facts::score_cells(clustering, cluster, score);
+    let mut cells = facts::score_cells(clustering, cluster, score);
+    if clustering.row_estimates().is_some() {
+        cells[S_COLUMN] = format!("≈{}", without_leading_zero(&cells[S_COLUMN]));
+    }
     let end = put_cells(
         y,
         &cells,

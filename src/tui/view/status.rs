@@ -183,8 +183,12 @@ fn working(app: &App, width: usize) -> Option<String> {
     };
     let b = score.b();
     let s = score.s();
+    let equals = match clustering.row_estimates() {
+        Some(_) => '≈',
+        None => '=',
+    };
     let sum = format!(
-        "s = (b − a) / max(a, b) = ({} − {}) / {} = {s:.3}",
+        "s = (b − a) / max(a, b) {equals} ({} − {}) / {} {equals} {s:.3}",
         measure(b),
         measure(a),
         measure(a.max(b))
