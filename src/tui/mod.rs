@@ -17,7 +17,9 @@ mod job;
 mod keys;
 mod layout;
 mod page;
+mod painter;
 mod query;
+mod raster;
 mod terminal;
 mod text;
 mod theme;
@@ -61,7 +63,7 @@ pub fn explore(
         input,
         settings,
         Theme::from_environment(ascii),
-        screen.size(),
+        terminal::size(),
     );
     app.exports_exact_rows = exact;
     let ending = run(&mut app, &mut screen, &mut workers, &events);
@@ -105,10 +107,8 @@ fn run(
         };
         let event = events.recv_timeout(grace).ok().or_else(|| {
             let status = workers.status();
-            if screen
-                .draw(|frame| view::draw(app, status.as_ref(), frame.buffer_mut()))
-                .is_err()
-            {
+            let drawn = screen.draw(|frame| view::draw(app, status.as_ref(), frame));
+            if drawn.is_err() {
                 return Some(Event::Ended(terminal::HUNG_UP));
             }
             if app.is_waiting() {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use ratatui::layout::Size;
 
+use super::raster::Raster;
 use crate::analysis::profile::{CrossTable, ProfileTable, suggested_names};
 use crate::analysis::{
     self, Clustering, Flows, NamedPartition, Profile, Projection, Study, evidence,
@@ -135,7 +136,7 @@ pub enum Reply {
     Suggestions(Vec<String>),
     Stability(Vec<f64>),
     Projection(Arc<Projection>),
-    Raster(Vec<Patch>),
+    Raster(Arc<Raster>),
     Splits(Splits),
     Histograms(Vec<Histogram>),
     Found(Option<usize>),
@@ -152,33 +153,6 @@ pub struct Splits {
 pub struct Order {
     pub rows: Vec<u32>,
     pub places: Vec<u32>,
-}
-
-/// The points in one cell of the map.
-#[derive(Clone, Copy, Default)]
-pub struct Patch {
-    pub points: u32,
-    pub negative: u32,
-    pub has_unlabelled: bool,
-    /// The majority's, if there is one.
-    pub cluster: u32,
-    lead: u32,
-}
-
-impl Patch {
-    fn add(&mut self, cluster: u32, is_negative: bool) {
-        self.points += 1;
-        self.negative += u32::from(is_negative);
-        // Boyer and Moore's majority vote.
-        if self.lead == 0 {
-            self.cluster = cluster;
-        }
-        if self.cluster == cluster {
-            self.lead += 1;
-        } else {
-            self.lead -= 1;
-        }
-    }
 }
 
 impl Query {
@@ -224,7 +198,7 @@ impl Query {
                 Reply::Projection(Arc::new(projection))
             }
             Self::Raster(projection, clustering, size) => {
-                Reply::Raster(raster(projection, clustering, *size))
+                Reply::Raster(Arc::new(Raster::new(projection, clustering, *size)))
             }
             Self::Splits(study, method, levels) => Reply::Splits(splits(study, *method, levels)),
             Self::Histograms(table) => Reply::Histograms(histograms(table)),
@@ -272,30 +246,6 @@ fn order(study: &Study, clustering: &Clustering, sort: Sort) -> Order {
         places[row as usize] = place;
     }
     Order { rows, places }
-}
-
-/// The cell of a map of this size that a place falls in.
-pub fn map_cell([across, up]: [f32; 2], size: Size) -> (u16, u16) {
-    let step = |share: f32, cells: u16| (share * f32::from(cells.saturating_sub(1))).round() as u16;
-    (step(across, size.width), step(1.0 - up, size.height))
-}
-
-fn raster(projection: &Projection, clustering: &Clustering, size: Size) -> Vec<Patch> {
-    let mut patches = vec![Patch::default(); usize::from(size.width) * usize::from(size.height)];
-    for (point, &place) in projection.places.iter().enumerate() {
-        let (x, y) = map_cell(place, size);
-        let Some(patch) =
-            patches.get_mut(usize::from(y) * usize::from(size.width) + usize::from(x))
-        else {
-            break;
-        };
-        let Some(cluster) = clustering.partition().cluster_of(point) else {
-            patch.has_unlabelled = true;
-            continue;
-        };
-        patch.add(cluster as u32, clustering.rank_key(point) < 0.0);
-    }
-    patches
 }
 
 fn histograms(table: &Table) -> Vec<Histogram> {

@@ -1,7 +1,6 @@
 //! Taking the terminal, hearing from it, and giving it back whatever happens.
 
-use std::io::{self, BufWriter, Stdout};
-use std::mem::ManuallyDrop;
+use std::io::{self, Write};
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -10,15 +9,15 @@ use crossterm::cursor::{Hide, Show};
 use crossterm::event::{self as input, DisableBracketedPaste, EnableBracketedPaste, KeyEventKind};
 use crossterm::execute;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
-use ratatui::{Frame, Terminal, TerminalOptions, Viewport};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use super::event::Event;
+use super::painter::Painter;
 use super::workers::spawn;
 
 pub const HUNG_UP: u8 = 128 + SIGHUP as u8;
@@ -28,21 +27,14 @@ const DEADLINE: Duration = Duration::from_millis(1500);
 const USUAL_SIZE: Size = Size::new(80, 24);
 
 pub struct Screen {
-    /// Never dropped, since its drop prints on failure, which panics on a dead terminal.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    painter: Painter,
 }
 
 impl Screen {
     pub fn open(events: &Sender<Event>) -> io::Result<Self> {
         let signals = Signals::new([SIGTERM, SIGINT, SIGQUIT, SIGHUP, SIGCONT])?;
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-        // ratatui would follow the size that is reported, even when that is none.
-        let viewport = Viewport::Fixed(present_size().into());
         let screen = Self {
-            terminal: ManuallyDrop::new(Terminal::with_options(
-                backend,
-                TerminalOptions { viewport },
-            )?),
+            painter: Painter::default(),
         };
         take()?;
         // These threads are never joined: crossterm spins for ever on a terminal that has gone.
@@ -52,16 +44,15 @@ impl Screen {
         Ok(screen)
     }
 
-    pub fn size(&self) -> Size {
-        present_size()
-    }
-
-    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame<'_>)) -> io::Result<()> {
-        let area = self.size().into();
-        if self.terminal.get_frame().area() != area {
-            self.terminal.resize(area)?;
-        }
-        self.terminal.draw(draw).map(drop)
+    /// A frame goes out in one piece, so that the terminal never shows half of it for long.
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        let mut frame = Buffer::empty(size().into());
+        draw(&mut frame);
+        let mut bytes = Vec::new();
+        self.painter.paint(frame, &mut bytes)?;
+        let mut out = io::stdout();
+        out.write_all(&bytes)?;
+        out.flush()
     }
 
     /// Through the terminal (OSC 52), so that it reaches the user's own machine.
@@ -78,9 +69,8 @@ impl Screen {
 
     pub fn repaint(&mut self) -> io::Result<()> {
         terminal::disable_raw_mode().and_then(|()| take())?;
-        // `clear` would ask for the cursor's position and wait for the answer.
-        let size = self.size();
-        self.terminal.resize(size.into())
+        self.painter.forget();
+        Ok(())
     }
 }
 
@@ -90,7 +80,7 @@ impl Drop for Screen {
     }
 }
 
-fn present_size() -> Size {
+pub fn size() -> Size {
     match terminal::size() {
         Ok((width @ 1.., height @ 1..)) => Size { width, height },
         _ => USUAL_SIZE,
@@ -124,7 +114,7 @@ fn read_keys(events: &Sender<Event>) {
                 _ = events.send(Event::Key(key))
             }
             Ok(input::Event::Paste(text)) => _ = events.send(Event::Pasted(text)),
-            Ok(input::Event::Resize(..)) => _ = events.send(Event::Resized(present_size())),
+            Ok(input::Event::Resize(..)) => _ = events.send(Event::Resized(size())),
             Ok(_) => {}
             Err(_) => end(events, HUNG_UP),
         }

@@ -23,9 +23,6 @@ pub struct Theme {
 
 impl Theme {
     pub fn from_environment(ascii: bool) -> Self {
-        // Under NO_COLOR crossterm would turn each colour command into a reset that also ends bold and reverse.
-        // This theme then sets no colours, so the commands can stay as they are.
-        crossterm::style::force_color_output(true);
         Self {
             color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             ascii,

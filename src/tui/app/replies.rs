@@ -11,7 +11,8 @@ use crate::analysis::{Choice, Clustering, Profile, Projection, Study};
 use crate::score::RowScore;
 use crate::tui::job::{Job, Lane};
 use crate::tui::layout::{Pane, View, curve_of, inside_border, list_height, split_map};
-use crate::tui::query::{ByAddress, Histogram, Patch, Query, Reply, Sort, Splits};
+use crate::tui::query::{ByAddress, Histogram, Query, Reply, Sort, Splits};
+use crate::tui::raster::Raster;
 use crate::words::quoted;
 
 /// The rows scored ahead of the rest change in steps of this many, so that most scrolling needs no new ones.
@@ -26,6 +27,8 @@ struct Exchange {
 #[derive(Default)]
 pub struct Replies {
     exchanges: Vec<Exchange>,
+    /// It stays until the next has come, or a step of k would wipe the map and send all of it again.
+    last_raster: Option<Arc<Raster>>,
 }
 
 impl Replies {
@@ -104,11 +107,11 @@ impl Replies {
         })
     }
 
-    pub fn patches(&self) -> Option<&[Patch]> {
-        self.received().find_map(|reply| match reply {
-            Reply::Raster(patches) => Some(patches.as_slice()),
-            _ => None,
-        })
+    /// Of the present projection at this size. For a moment after a step, it is still of the k before.
+    pub fn raster(&self, size: Size) -> Option<&Raster> {
+        let raster = self.last_raster.as_deref()?;
+        let is_of_projection = std::ptr::eq(&*raster.projection, self.projection()?);
+        (is_of_projection && raster.size == size).then_some(raster)
     }
 
     pub fn splits(&self) -> Option<&Splits> {
@@ -333,6 +336,7 @@ impl App {
         };
         match &reply {
             Reply::Order(order) => self.set_order(Some(Arc::clone(order))),
+            Reply::Raster(raster) => self.replies.last_raster = Some(Arc::clone(raster)),
             Reply::EveryRow(scored) => self.keep_rows(scored.clone()),
             Reply::Found(Some(row)) => {
                 self.go_to_row(*row);

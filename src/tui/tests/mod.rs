@@ -7,6 +7,7 @@ mod crash;
 mod large;
 mod methods;
 mod naming;
+mod painting;
 mod profile;
 mod races;
 mod random;

@@ -5,11 +5,9 @@ use crate::analysis::{Clustering, Study};
 use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
 use crate::tui::layout::split_map;
-use crate::tui::query::{Patch, map_cell};
+use crate::tui::raster::{Mark, Raster, map_cell};
 use crate::words::{clip, thousands};
 
-/// In a crowded cell there is always some negative row, so it takes one in this many to mark it.
-const NEGATIVE_ONE_IN: u32 = 5;
 /// Names are cut to these, so that both axes, and a cluster's figures, fit on a line.
 const WIDEST_AXIS_NAME: usize = 24;
 const WIDEST_CLUSTER_NAME: usize = 9;
@@ -31,29 +29,24 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let title = format!("{title} · {}", facts::map_remark(projection));
     let axes = facts::map_axes(projection, WIDEST_AXIS_NAME);
     let mut canvas = canvas.pane(&title, &axes, focused);
-    draw_patches(
-        app.replies.patches().unwrap_or_default(),
-        clustering,
-        &mut canvas,
-    );
+    if let Some(raster) = app.replies.raster(canvas.area.as_size()) {
+        draw_marks(raster, &mut canvas);
+    }
     if let Ok(point) = study.features.point_of(app.cursor_row()) {
         let (x, y) = map_cell(projection.places[point], canvas.area.as_size());
         canvas.put(x.into(), y.into(), "@", CURSOR.bold());
     }
 }
 
-fn draw_patches(patches: &[Patch], clustering: &Clustering, canvas: &mut Canvas<'_>) {
+fn draw_marks(raster: &Raster, canvas: &mut Canvas<'_>) {
     let theme = canvas.theme;
     let width = canvas.width().max(1);
-    for (at, patch) in patches.iter().enumerate() {
-        let (symbol, style) = match patch.points {
-            0 if patch.has_unlabelled => (".", theme.faint()),
-            0 => continue,
-            points if NEGATIVE_ONE_IN * patch.negative >= points => ("×", BOLD),
-            _ => {
-                let color = clustering.appearance.colors[patch.cluster as usize];
-                (theme.shape(color), theme.cluster(color))
-            }
+    for (at, &mark) in raster.marks.iter().enumerate() {
+        let (symbol, style) = match mark {
+            Mark::Empty => continue,
+            Mark::Unlabelled => (".", theme.faint()),
+            Mark::Negative => ("×", BOLD),
+            Mark::Cluster(color) => (theme.shape(color), theme.cluster(color)),
         };
         canvas.put(at % width, at / width, symbol, style);
     }
