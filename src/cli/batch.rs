@@ -95,11 +95,12 @@ fn tell(notices: Vec<String>, ascii: bool) {
 }
 
 fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
-    const UNKNOWN: &str =
-        "--output: the name must end in .csv, .html, .json, .svg or .txt, unless --format is given";
     match (asked, path) {
         (Some(format), _) => Ok(format),
-        (None, Some(path)) => Format::of_path(path).ok_or_else(|| Error::Usage(UNKNOWN.to_owned())),
+        (None, Some(path)) => Format::of_path(path).ok_or_else(|| {
+            let cause = facts::UNKNOWN_ENDING;
+            Error::Usage(format!("--output: {cause}, unless --format is given"))
+        }),
         (None, None) => Ok(Format::Text),
     }
 }

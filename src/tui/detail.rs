@@ -194,7 +194,7 @@ impl Portrait<'_> {
         }
         if !unlisted.is_empty() {
             let more = thousands(unlisted.len());
-            lines.push(line(format!("and {more} more: 5 has all"), Tone::Faint));
+            lines.push(line(format!("{more} more in the profile"), Tone::Faint));
         }
         if listed.iter().any(|it| !it.is_feature) {
             let key = format!("{OUTSIDER_MARK} not clustered on");

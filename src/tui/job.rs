@@ -13,7 +13,7 @@ use crate::analysis::model::Model;
 use crate::analysis::{Choice, Clustering, Outcome, ScaleReason, Scaling, Study, Sweep};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::report::{Destination, Format, Report};
+use crate::report::{Destination, Format, Report, facts};
 use crate::settings::{Input, Method, Settings};
 use crate::table::Table;
 
@@ -240,7 +240,7 @@ impl Target {
         let Some(ending) = ending_of(name) else {
             return Err(Error::Write {
                 path,
-                cause: "the name must end in .csv, .json, .svg, .html or .txt".to_owned(),
+                cause: facts::UNKNOWN_ENDING.to_owned(),
             });
         };
         Ok(Self {

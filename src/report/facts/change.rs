@@ -1,7 +1,8 @@
 //! What split, or what merged, on the way from one clustering to another.
 
+use super::naming::numbered;
 use crate::analysis::{Change, NamedPartition};
-use crate::words::{clip, list, percent};
+use crate::words::{clip, percent};
 
 /// Only the clusters of `to` are named, since the same number means other rows in `from`.
 pub fn change(from: &NamedPartition, to: &NamedPartition) -> String {
@@ -47,10 +48,7 @@ fn how_many(clusters: &[usize]) -> &'static str {
 }
 
 fn names(of: &NamedPartition, clusters: &[usize], most: usize) -> String {
-    list(
-        clusters
-            .iter()
-            .map(|&cluster| clip(&of.cluster_names[cluster], 16)),
-        most,
-    )
+    numbered(clusters, most, "cluster", |cluster| {
+        clip(&of.cluster_names[cluster], 16)
+    })
 }

@@ -1,5 +1,6 @@
 //! The answer in two lines of 80 columns.
 
+use super::naming::{has_other_methods, title};
 use crate::analysis::model::Placement;
 use crate::analysis::{Basis, Clustering, Miss, Outcome};
 use crate::settings::Method;
@@ -32,7 +33,7 @@ pub fn headline(outcome: &Outcome) -> String {
         Basis::Slices => slices(outcome),
         Basis::Flat | Basis::Drift => format!(
             "No natural groups, and no k stands out. If you need slices, {} (mean s {score}) is the simplest that does as well as any.",
-            answer.title()
+            title(outcome, answer)
         ),
     }
 }
@@ -74,11 +75,11 @@ fn groups(outcome: &Outcome, miss: Option<Miss>) -> String {
             runner_up(outcome)
         };
         return match next {
-            Some(next) => format!("{lead}; next is {}.", with_score(next)),
+            Some(next) => format!("{lead}; next is {}.", with_score(outcome, next)),
             None => format!("{lead}."),
         };
     };
-    let rival = with_score(best);
+    let rival = with_score(outcome, best);
     match miss {
         Miss::ScoresLower => format!("{lead}. No k finds them; the best is {rival}."),
         Miss::FarRows => {
@@ -87,9 +88,22 @@ fn groups(outcome: &Outcome, miss: Option<Miss>) -> String {
         Miss::Lumps => format!("{lead}. {rival} scores higher only because it lumps them."),
         Miss::Cuts => format!("{lead}. {rival} scores higher, but cuts through them."),
         Miss::NotRound => format!(
-            "{lead}. They are not round, so the silhouette undersells them; the best k, {}, cuts through them.",
-            best.k()
+            "{lead}. They are not round, so the silhouette undersells them; {}.",
+            cut_by_best(outcome)
         ),
+    }
+}
+
+fn cut_by_best(outcome: &Outcome) -> String {
+    let best = outcome.best();
+    let k = best.k();
+    let method = best.method().unwrap_or(Method::KMeans).title();
+    if k == outcome.answer().k() {
+        format!("even at k = {k}, {method} cuts through them")
+    } else if has_other_methods(outcome) {
+        format!("the best k for {method}, {k}, cuts through them")
+    } else {
+        format!("the best k, {k}, cuts through them")
     }
 }
 
@@ -108,7 +122,7 @@ fn slices(outcome: &Outcome) -> String {
     };
     format!(
         "No natural groups. If you need slices, {} {claim} (mean s {}){against_baseline}.",
-        answer.title(),
+        title(outcome, answer),
         answer.scores.describe()
     )
 }
@@ -127,12 +141,12 @@ fn by_score(outcome: &Outcome, gaps: &str) -> String {
         );
     }
     let Some(next) = runner_up(outcome) else {
-        return format!("{} has mean s {score}{gaps}.", best.title());
+        return format!("{} has mean s {score}{gaps}.", title(outcome, best));
     };
     let ks = [best, next].map(|it| it.k().to_string());
     let (lead, [best_name, next_name]) =
         match best.method().filter(|_| best.method() == next.method()) {
-            Some(Method::KMeans) => ("Best k is".to_owned(), ks),
+            Some(Method::KMeans) if !has_other_methods(outcome) => ("Best k is".to_owned(), ks),
             Some(method) => (format!("Best k for {} is", method.title()), ks),
             None => ("Best is".to_owned(), [best, next].map(full_name)),
         };
@@ -149,8 +163,12 @@ fn runner_up(outcome: &Outcome) -> Option<&Clustering> {
     outcome.verdict.runner_up.map(|at| &outcome.clusterings[at])
 }
 
-fn with_score(clustering: &Clustering) -> String {
-    format!("{} ({})", clustering.title(), clustering.scores.describe())
+fn with_score(outcome: &Outcome, clustering: &Clustering) -> String {
+    format!(
+        "{} ({})",
+        title(outcome, clustering),
+        clustering.scores.describe()
+    )
 }
 
 fn full_name(clustering: &Clustering) -> String {

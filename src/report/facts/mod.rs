@@ -6,6 +6,7 @@ mod grid;
 mod headline;
 mod map;
 mod marks;
+mod naming;
 mod progress;
 mod reading;
 mod tables;
@@ -24,3 +25,6 @@ pub use tables::{
     COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, column_cells, cross_table, score_cells,
 };
 pub use verdict::{caveats, finding, verdict};
+
+/// Why a file's name tells no format.
+pub const UNKNOWN_ENDING: &str = "the name must end in .csv, .html, .json, .svg or .txt";

@@ -1,5 +1,6 @@
 //! How the file was read and prepared.
 
+use crate::analysis::profile::text_column;
 use crate::analysis::{self, Doubt, ScaleReason, Study};
 use crate::prepare::{Loss, MetricReason, Reason, Role};
 use crate::settings::{Metric, Scale, name_of};
@@ -157,6 +158,13 @@ fn logs(study: &Study) -> Option<String> {
     ))
 }
 
+fn keyword_source(study: &Study) -> Option<String> {
+    let name = names(study, &[text_column(study)?]);
+    Some(format!(
+        "keywords come from {name}: in a large cluster, from a random sample of its texts"
+    ))
+}
+
 /// The flags that the defaults kept out of the features.
 fn flags(study: &Study) -> Option<String> {
     let roles = &study.features.roles;
@@ -237,6 +245,7 @@ pub fn reading(study: &Study) -> Vec<String> {
     phrases.push(scaling(study));
     phrases.extend(logs(study));
     phrases.extend(components(study));
+    phrases.extend(keyword_source(study));
     phrases.iter().map(|phrase| sentence(phrase)).collect()
 }
 

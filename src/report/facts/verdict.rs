@@ -1,11 +1,17 @@
 //! The verdict and its findings.
 
 use super::headline::headline;
+use super::naming::{numbered, title};
 use super::reading::{doubts, overview};
 use crate::analysis::{Basis, Clustering, Finding, OneColumn, Outcome, Study, TinyClusters};
 use crate::prepare::Role;
 use crate::settings::Metric;
 use crate::words::{clip, count, list, list_by, percent, quoted, thousands};
+
+/// More rows, clusters or k would not fit a line.
+const MOST_NAMED: usize = 5;
+/// A clustering's title is longer than those.
+const MOST_RIVALS_NAMED: usize = 4;
 
 /// What was analysed, the headline and the findings.
 pub fn verdict(outcome: &Outcome) -> Vec<String> {
@@ -41,7 +47,7 @@ pub fn finding(outcome: &Outcome, finding: &Finding) -> String {
         Finding::Coverage { clustering } => {
             coverage(&outcome.study, &outcome.clusterings[*clustering])
         }
-        Finding::TinyClusters(tiny) => tiny_clusters(&outcome.study, outcome.best(), tiny),
+        Finding::TinyClusters(tiny) => tiny_clusters(outcome, tiny),
         Finding::UnusedColumns { columns } => unused_columns(&outcome.study, columns),
         Finding::RepeatedIds { column, rows } => format!(
             "{} share their {} with another, so the rows may not be the things to cluster.",
@@ -105,7 +111,7 @@ fn far(study: &Study, points: &[usize]) -> String {
     format!(
         "{} ({share}) {verb} far outside every cluster: {noun} {}.",
         count(points.len(), "row"),
-        list_by(points, 5, |&point| row_name(study, point))
+        row_names(study, points)
     )
 }
 
@@ -173,9 +179,16 @@ fn flat(outcome: &Outcome, rivals: &[usize]) -> String {
         return "The score climbs with k no faster than on unclustered data: choose k by use."
             .to_owned();
     }
-    let alike = std::iter::once(&outcome.verdict.answer).chain(rivals);
-    let ks = list(alike.map(|&at| outcome.clusterings[at].k()), 5);
-    format!("k = {ks} score alike, within the noise: choose k by use.")
+    let mut ks = vec![outcome.answer().k()];
+    ks.extend(rivals.iter().map(|&at| outcome.clusterings[at].k()));
+    ks.sort_unstable();
+    let alike = match ks[..] {
+        [least, .., most] if ks.len() > MOST_NAMED => {
+            format!("{} values of k, from {least} to {most},", ks.len())
+        }
+        _ => format!("k = {}", list(ks, MOST_NAMED)),
+    };
+    format!("{alike} score alike, within the noise: choose k by use.")
 }
 
 fn skipped_labels(study: &Study, labelling: usize) -> String {
@@ -200,13 +213,15 @@ fn coverage(study: &Study, clustering: &Clustering) -> String {
     format!("{name} leaves out {share} of the rows ({causes}), which can flatter its score.")
 }
 
-fn tiny_clusters(study: &Study, best: &Clustering, tiny: &TinyClusters) -> String {
-    let title = best.title();
+fn tiny_clusters(outcome: &Outcome, tiny: &TinyClusters) -> String {
+    let study = &outcome.study;
+    let best = outcome.best();
+    let title = title(outcome, best);
     let is_first_row = tiny.points == [0] && study.features.rows[0] == 0;
     if is_first_row && study.table.could_have_header() {
         return format!("{title} splits off row 1; if that is the header, pass --header yes.");
     }
-    let rows = list_by(&tiny.points, 5, |&point| row_name(study, point));
+    let rows = row_names(study, &tiny.points);
     let leaves_one_cluster = tiny.clusters + 1 == best.k();
     match (tiny.points.len(), leaves_one_cluster) {
         (1, true) => {
@@ -223,6 +238,10 @@ fn tiny_clusters(study: &Study, best: &Clustering, tiny: &TinyClusters) -> Strin
     }
 }
 
+fn row_names(study: &Study, points: &[usize]) -> String {
+    numbered(points, MOST_NAMED, "row", |point| row_name(study, point))
+}
+
 fn row_name(study: &Study, point: usize) -> String {
     match study.caption(point) {
         (row, Some(text)) => format!("{row} ({})", clip(&text, 24)),
@@ -232,9 +251,10 @@ fn row_name(study: &Study, point: usize) -> String {
 
 fn near_tie(outcome: &Outcome, rivals: &[usize]) -> String {
     let answer = outcome.answer();
-    let names = list(rivals.iter().map(|&at| outcome.clusterings[at].title()), 4);
+    let rival = |at: usize| title(outcome, &outcome.clusterings[at]);
+    let names = numbered(rivals, MOST_RIVALS_NAMED, "clustering", rival);
     let verb = if rivals.len() == 1 { "scores" } else { "score" };
-    let lead = format!("{names} {verb} about as well as {}", answer.title());
+    let lead = format!("{names} {verb} about as well as {}", title(outcome, answer));
     let is_by_score = outcome.verdict.basis == Basis::Score;
     if is_by_score && answer.may_tie_with(&outcome.clusterings[rivals[0]]) {
         format!("{lead}, and the top two are tied until the estimates narrow.")
@@ -255,8 +275,6 @@ fn weak_clusters(answer: &Clustering, clusters: &[usize]) -> String {
 
 /// `Cluster 2`, `Clusters 2 and 5`, or `7 of the 9 clusters`.
 fn cluster_names(of: &Clustering, clusters: &[usize]) -> String {
-    /// More would not fit a line.
-    const MOST_NAMED: usize = 5;
     let noun = if clusters.len() == 1 {
         "Cluster"
     } else {

@@ -1,7 +1,7 @@
 //! The answer and its evidence on screen.
 
 use super::*;
-use crate::analysis::Choice;
+use crate::analysis::{Choice, Clustering, Finding};
 use crate::report::facts;
 use crate::settings::Method;
 use crate::testing::{PENGUINS, blobs, to_csv, with_ks};
@@ -140,4 +140,50 @@ fn a_cluster_that_scores_well_is_not_marked_weak() {
         !screen.contains("weak") && !screen.contains('!'),
         "{screen}"
     );
+}
+
+#[test]
+fn the_headline_says_which_method_a_k_is_of_once_there_are_several() {
+    let mut rig = Rig::new(PENGUINS, with_ks(2..=3), (120, 36));
+    assert_shows(&banner(&rig), "Best k is 2");
+    rig.press("MM");
+    assert_shows(&banner(&rig), "Best k for k-means is 2");
+
+    let cloud = to_csv(&blobs(200, 3, 1, 1.0, 1));
+    let mut rig = Rig::new(&cloud, Settings::default(), (120, 36));
+    assert_shows(&banner(&rig), "If you need slices, k = ");
+    rig.press("MM");
+    assert_shows(&banner(&rig), "If you need slices, k-means k = ");
+}
+
+#[test]
+fn a_best_k_that_equals_the_number_of_groups_is_told_from_them() {
+    let mut outcome = rings((80, 24)).app.outcome().unwrap().clone();
+    let same_k = |it: &Clustering| it.choice == Choice::Found(Method::KMeans, 2);
+    outcome.verdict.best = outcome.clusterings.iter().position(same_k).unwrap();
+    assert_shows(
+        &facts::headline(&outcome),
+        "even at k = 2, k-means cuts through them",
+    );
+}
+
+#[test]
+fn a_long_list_of_k_or_rows_does_not_end_in_a_bare_number() {
+    let mut outcome = Rig::new(PENGUINS, with_ks(2..=10), (80, 24))
+        .app
+        .outcome()
+        .unwrap()
+        .clone();
+    outcome.verdict.answer = 0;
+    let flat = Finding::Flat {
+        rivals: (1..9).collect(),
+    };
+    assert_shows(
+        &facts::finding(&outcome, &flat),
+        "9 values of k, from 2 to 10, score alike",
+    );
+    let far = Finding::Far {
+        points: (4..11).collect(),
+    };
+    assert_shows(&facts::finding(&outcome, &far), "and 2 other rows.");
 }

@@ -184,6 +184,6 @@ fn a_long_path_does_not_hide_why_an_export_failed() {
     assert_shows(&screen, "cannot write ");
     assert_shows(
         &screen,
-        "the name must end in .csv, .json, .svg, .html or .txt",
+        "the name must end in .csv, .html, .json, .svg or .txt",
     );
 }

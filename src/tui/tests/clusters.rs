@@ -51,7 +51,12 @@ fn keywords_come_first() {
             x + row
         );
     }
-    let screen = Rig::new(&text, with_ks([2]), (80, 24)).press("2j");
+    let mut rig = Rig::new(&text, with_ks([2]), (100, 24));
+    assert_shows(
+        &rig.press("v"),
+        "Keywords come from `note`: in a large cluster, from a random sample",
+    );
+    let screen = rig.press("2j");
     let mut detail = screen.lines().skip_while(|it| !it.contains("Cluster 2 ·"));
     let first = detail.nth(1).unwrap();
     assert_shows(first, "keywords");

@@ -6,7 +6,7 @@ use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
 use crate::tui::layout::split_map;
 use crate::tui::raster::{Mark, Raster, map_cell};
-use crate::words::{clip, thousands};
+use crate::words::{clip, count, thousands};
 
 /// Names are cut to these, so that both axes, and a cluster's figures, fit on a line.
 const WIDEST_AXIS_NAME: usize = 24;
@@ -70,7 +70,7 @@ fn draw_legend(app: &App, study: &Study, clustering: &Clustering, canvas: &mut C
 
     let y = listed.len() + 1;
     if !unlisted.is_empty() {
-        canvas.put(3, y, &format!("and {} more", unlisted.len()), faint);
+        canvas.put(3, y, &count(unlisted.len(), "other cluster"), faint);
     }
     let mark = clustering.rank_mark();
     let key = if clustering.partition().left_out() > 0 {
