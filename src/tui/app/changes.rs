@@ -5,6 +5,7 @@ use clap::ValueEnum;
 use super::App;
 use super::computation::{MIN_K, Recipe};
 use super::distances::GIVEN_DISTANCES;
+use super::selection::Selection;
 use crate::analysis::Choice;
 use crate::prepare::{Reason, Role, assign_roles};
 use crate::settings::{Method, Metric, Missing, SWEEP_STEP, Scale, name_of};
@@ -33,20 +34,28 @@ impl App {
         recipe
     }
 
-    pub(super) fn change(&mut self, mut recipe: Recipe, message: impl Into<String>) {
+    pub(super) fn change(&mut self, recipe: Recipe, message: impl Into<String>) {
+        self.change_and_select(recipe, self.selection, message.into());
+    }
+
+    pub(super) fn change_and_select(
+        &mut self,
+        mut recipe: Recipe,
+        selection: Selection,
+        message: String,
+    ) {
         // Given names are for the first answer: another may have other clusters, or more.
         recipe.settings.names.clear();
-        self.computation.history.push(self.recipe());
-        self.restart(recipe);
+        self.go_on(recipe, selection);
         self.say(message);
     }
 
     pub(super) fn undo(&mut self) {
-        let Some(earlier) = self.computation.history.pop() else {
-            return self.say("There is nothing to undo.");
-        };
-        self.restart(earlier);
-        self.say("Undone.");
+        if self.go_back() {
+            self.say("Undone.");
+        } else {
+            self.say("There is nothing to undo.");
+        }
     }
 
     pub(super) fn next_scale(&mut self) {
@@ -185,8 +194,11 @@ impl App {
                 "{name} is a feature. Switch it off with Space to score it as a clustering."
             ));
         }
-        self.selection.choice = Choice::Given(labels.len());
-        self.selection.has_moved = true;
+        let selection = Selection {
+            choice: Choice::Given(labels.len()),
+            has_moved: true,
+            ..self.selection
+        };
         labels.push(column);
         // With labels, a method runs only at the k that are listed.
         recipe.settings.ks.clear();
@@ -199,7 +211,11 @@ impl App {
         }
         recipe.settings.ks.sort_unstable();
         recipe.settings.ks.dedup();
-        self.change(recipe, format!("Scoring {name} as a clustering."));
+        self.change_and_select(
+            recipe,
+            selection,
+            format!("Scoring {name} as a clustering."),
+        );
         self.arrangement.show(View::Clusters);
     }
 

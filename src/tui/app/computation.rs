@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::every_row::ScoredRows;
+use super::selection::Selection;
 use super::{App, Effect};
 use crate::analysis::{Choice, Outcome, Scaling, Study};
 use crate::error::Error;
@@ -26,6 +27,14 @@ pub struct Recipe {
     pub features: Vec<usize>,
 }
 
+/// What an undo goes back to.
+pub(super) struct Moment {
+    recipe: Recipe,
+    selection: Selection,
+    /// The sweep's method.
+    method: Method,
+}
+
 /// The study and the outcome are always those of the present recipe, or absent.
 pub struct Computation {
     pub recipe: Recipe,
@@ -34,8 +43,7 @@ pub struct Computation {
     pub(super) scored_rows: ScoredRows,
     pub is_running: bool,
     pub(super) is_paused: bool,
-    /// Earlier recipes, for undo.
-    pub(super) history: Vec<Recipe>,
+    history: Vec<Moment>,
     /// What the user asked for beyond the sweep: further k, and other methods.
     pub(super) extra: BTreeSet<(Method, usize)>,
     /// The k that the arrows reached beyond those. Only the one on screen is computed, since a held key passes hundreds.
@@ -179,11 +187,8 @@ impl App {
         let excluded = self.input.exclude.rows(table.rows());
         let computation = &mut self.computation;
         // Keys may have made changes while the table was read.
-        for recipe in computation
-            .history
-            .iter_mut()
-            .chain([&mut computation.recipe])
-        {
+        let earlier = computation.history.iter_mut().map(|it| &mut it.recipe);
+        for recipe in earlier.chain([&mut computation.recipe]) {
             recipe.settings.exclude.extend(&excluded);
         }
         self.table = Some(table);
@@ -207,17 +212,41 @@ impl App {
         self.effects.push(Effect::Stop(Lane::Analysis));
     }
 
-    /// Drops every result, and starts afresh from another recipe.
-    pub(super) fn restart(&mut self, recipe: Recipe) {
+    /// Goes on to another recipe and selection, in a way that can be undone.
+    pub(super) fn go_on(&mut self, recipe: Recipe, selection: Selection) {
+        let method = self.computation.method();
+        self.computation.history.push(Moment {
+            recipe: self.recipe(),
+            selection: self.selection,
+            method,
+        });
+        self.restart(Moment {
+            recipe,
+            selection,
+            method,
+        });
+    }
+
+    /// Tells whether there was a change to go back on.
+    pub(super) fn go_back(&mut self) -> bool {
+        let Some(earlier) = self.computation.history.pop() else {
+            return false;
+        };
+        self.restart(earlier);
+        true
+    }
+
+    /// Drops every result, and starts afresh.
+    fn restart(&mut self, moment: Moment) {
+        self.selection = moment.selection;
         let computation = &mut self.computation;
-        let earlier_sweep = computation.method();
-        computation.recipe = recipe;
+        computation.recipe = moment.recipe;
         computation.study = None;
         computation.outcome = None;
         computation.scored_rows = ScoredRows::default();
         computation.extra.clear();
         computation.reached.clear();
-        self.carry_over(earlier_sweep);
+        self.carry_over(moment.method);
         self.selection.came_from = None;
         self.settle_choice();
         self.resume_analysis();
@@ -257,12 +286,10 @@ impl App {
 
     /// Undoes the change that led to the failure. With none to undo, there is nothing to explore.
     fn analysis_failed(&mut self, error: Error) {
-        match self.computation.history.pop() {
-            Some(earlier) => {
-                self.restart(earlier);
-                self.say(format!("Undone: {error}"));
-            }
-            None => self.effects.push(Effect::Exit(Err(error))),
+        if self.go_back() {
+            self.say(format!("Undone: {error}"));
+        } else {
+            self.effects.push(Effect::Exit(Err(error)));
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::analysis::Choice;
 use crate::settings::{MAX_K, Method};
 use crate::tui::layout::View;
 
+#[derive(Clone, Copy)]
 pub struct Selection {
     pub choice: Choice,
     /// Until the user moves, the choice follows the answer.

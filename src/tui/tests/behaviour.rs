@@ -99,6 +99,25 @@ fn leaving_out_recomputes_and_undo_restores() {
 }
 
 #[test]
+fn an_undo_returns_to_the_clustering_that_was_on_screen() {
+    for (before, change) in [
+        ("→→", "c←←"),
+        ("→→→→→", "xb"),
+        ("MM→", "mM→"),
+        ("→", "4\n"),
+        ("", "c→"),
+    ] {
+        let mut rig = Rig::new(PENGUINS, with_ks(2..=4), (120, 36));
+        rig.press(before);
+        let shown = rig.app.selection.choice;
+        rig.press(change);
+        assert_ne!(rig.app.selection.choice, shown);
+        rig.press("u");
+        assert_eq!(rig.app.clustering().unwrap().choice, shown);
+    }
+}
+
+#[test]
 fn a_change_that_cannot_work_is_undone_with_the_reason() {
     let mut rig = Rig::new("x,g\n0,a\n1,a\n5,b\n6,b\n", with_labels("g"), (100, 30));
     let screen = rig.press("X");

@@ -89,6 +89,7 @@ fn a_held_arrow_computes_only_where_it_stops() {
         rig.app.update(event);
     }
     assert_eq!(ks(&rig), [2, 22]);
+    assert!(!rig.screen().contains("So far"));
     rig.press("←");
     assert_eq!(ks(&rig), [2, 21, 22]);
 }
