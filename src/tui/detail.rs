@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
+use super::labels::{Labels, OUTSIDER_MARK};
 use super::layout::{inside_border, text_width};
-use super::text::{OUTSIDER_MARK, cells_of, figure, line_label, wrap};
-use crate::analysis::profile::{ProfileLine, ProfileTable};
+use super::text::{cells_of, figure, wrap};
+use crate::analysis::profile::ProfileLine;
 use crate::analysis::{Clustering, Profile, Study};
 use crate::report::facts::{self, Grid};
 use crate::settings::Metric;
-use crate::words::{clip, thousands};
+use crate::words::{Align, clip, pad, thousands};
 
 /// Past so many the differences are slight, and the profile has them all.
 const MOST_DIFFERENCES: usize = 40;
@@ -19,8 +21,7 @@ const DIFFERENCES_PERCENT: usize = 58;
 const WIDEST_DIFFERENCES: usize = 62;
 const SIDE_BY_SIDE_WIDTH: usize = 64;
 const GAP: usize = 2;
-/// A difference's three figures, and the least that is left for its name.
-const FIGURES_WIDTH: usize = 22;
+/// The least that a difference's figures leave for its name.
 const NARROWEST_NAME: usize = 8;
 /// Cut to this, a name leaves room for its shares.
 const WIDEST_CATEGORY_NAME: usize = 14;
@@ -56,7 +57,7 @@ pub struct Portrait<'a> {
     pub clustering: &'a Clustering,
     pub cluster: usize,
     pub profile: &'a Profile,
-    pub table: &'a ProfileTable,
+    pub labels: Labels<'a>,
 }
 
 impl DetailText {
@@ -105,7 +106,7 @@ impl Portrait<'_> {
             half.saturating_sub(1).max(1)
         };
         let examples = self.examples(most_typical);
-        if facts::has_telling_text(self.study) || self.table.lines.is_empty() {
+        if facts::has_telling_text(self.study) || self.labels.profile.lines.is_empty() {
             text.append(width, examples);
             text.append(width, self.differences(width));
         } else if width < SIDE_BY_SIDE_WIDTH {
@@ -159,7 +160,7 @@ impl Portrait<'_> {
     /// Each column's most telling line, the most telling first. A level that abounds beats one that lacks.
     fn telling_lines(&self) -> Vec<&ProfileLine> {
         let sds = |line: &ProfileLine| line.sds[self.cluster];
-        let mut lines: Vec<&ProfileLine> = self.table.lines.iter().collect();
+        let mut lines: Vec<&ProfileLine> = self.labels.profile.lines.iter().collect();
         lines.retain(|line| !line.values[self.cluster].is_nan());
         let abounding = lines.iter().filter(|line| sds(line) > 0.0);
         let abounding: HashSet<usize> = abounding.map(|line| line.column).collect();
@@ -182,9 +183,19 @@ impl Portrait<'_> {
         if listed.is_empty() {
             return lines;
         }
-        let name_width = width.saturating_sub(FIGURES_WIDTH).max(NARROWEST_NAME);
-        let rows = listed.iter().map(|it| self.difference(it, name_width));
-        for text in Grid::new(["<column", "here", "all", "SDs"], rows).lines() {
+        let figures = Grid::new(
+            ["here", "all", "SDs"],
+            listed.iter().map(|it| self.figures(it)),
+        )
+        .lines();
+        let name_width = width
+            .saturating_sub(GAP + figures[0].len())
+            .max(NARROWEST_NAME);
+        let mut names = vec!["column".to_owned()];
+        names.extend(listed.iter().map(|it| self.labels.of(it, name_width)));
+        let widest_name = names.iter().map(|name| name.width()).max().unwrap_or(0);
+        for (name, figures) in names.iter().zip(figures) {
+            let text = pad(name, widest_name + GAP, Align::Left) + &figures;
             let tone = if lines.is_empty() {
                 Tone::Heading
             } else {
@@ -208,11 +219,10 @@ impl Portrait<'_> {
         lines
     }
 
-    fn difference(&self, line: &ProfileLine, name_width: usize) -> Vec<String> {
+    fn figures(&self, line: &ProfileLine) -> Vec<String> {
         // Adding 0 turns -0.0 into 0.0.
         let sds = (line.sds[self.cluster] * 10.0).round() / 10.0 + 0.0;
         vec![
-            line_label(&self.study.table, line, name_width),
             figure(line, line.values[self.cluster]),
             figure(line, line.overall),
             format!("{sds:+.1}"),

@@ -86,6 +86,8 @@ pub struct Arrangement {
     pub focus: Pane,
     pub zoomed: bool,
     pub chart_is_table: bool,
+    /// Whether the profile has passed the focus on to the cross-table under it.
+    pub is_in_cross_table: bool,
 }
 
 impl Default for Arrangement {
@@ -95,6 +97,7 @@ impl Default for Arrangement {
             focus: Pane::Chart,
             zoomed: false,
             chart_is_table: false,
+            is_in_cross_table: false,
         }
     }
 }
@@ -215,10 +218,15 @@ pub fn split_map(area: Rect) -> (Rect, Rect) {
     cut_left(area, area.width - LEGEND_WIDTH)
 }
 
-/// The heat map, and under it a cross-table of so many levels if there is one.
-pub fn split_profile(area: Rect, levels: Option<usize>) -> (Rect, Rect) {
+/// The heat map, and under it a cross-table of so many levels if there is one. With the focus, that comes first.
+pub fn split_profile(area: Rect, levels: Option<usize>, arrangement: Arrangement) -> (Rect, Rect) {
     let wanted = levels.map_or(0, |levels| cells(levels).saturating_add(LIST_FRAME));
-    cut_top(area, area.height - wanted.min(minor_share(area.height)))
+    let mut height = wanted.min(minor_share(area.height));
+    if arrangement.is_in_cross_table {
+        // The heat map keeps the cursor's line.
+        height = height.max(wanted.min(area.height.saturating_sub(LIST_FRAME + 1)));
+    }
+    cut_top(area, area.height - height)
 }
 
 /// The lines on how the file was read, and the list of columns under them.

@@ -15,6 +15,7 @@ mod format;
 mod hints;
 mod job;
 mod keys;
+mod labels;
 mod layout;
 mod page;
 mod painter;

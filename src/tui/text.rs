@@ -11,8 +11,6 @@ use crate::words::{clip, measure, percent, visible};
 const WIDEST_NUMBER: usize = 11;
 /// No pane shows more of a cell, which may be megabytes long.
 const WIDEST_CELL: usize = 200;
-/// Before the name of a column that was not clustered on.
-pub const OUTSIDER_MARK: &str = "~";
 
 /// Breaks text at spaces into lines of at most `width` cells; a longer word is cut where it is drawn.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
@@ -71,18 +69,6 @@ fn shown_cell(table: &Table, row: usize, column: usize, typed: &str) -> String {
         Some(&value) if may_round && value.is_finite() => measure(value),
         _ => clip(typed, WIDEST_CELL),
     }
-}
-
-/// `age` or `~plan: basic`. The level is what tells a column's lines apart, so it keeps half the room.
-pub fn line_label(table: &Table, line: &ProfileLine, width: usize) -> String {
-    let mark = if line.is_feature { "" } else { OUTSIDER_MARK };
-    let name = format!("{mark}{}", table.columns[line.column].name);
-    let Some(level) = &line.level else {
-        return clip(&name, width);
-    };
-    let level = format!(": {}", clip(level, width));
-    let name = clip(&name, width - level.width().min(width / 2));
-    clip(&format!("{name}{level}"), width)
 }
 
 /// A mean or a share, as the line has them.

@@ -60,6 +60,14 @@ impl Grid {
         rows.iter().map(|row| self.line(row, &widths)).collect()
     }
 
+    pub fn width(&self) -> usize {
+        self.lines()
+            .iter()
+            .map(|line| line.width())
+            .max()
+            .unwrap_or(0)
+    }
+
     fn line(&self, row: &[String], widths: &[usize]) -> String {
         let mut cells = Vec::new();
         for ((cell, &width), (_, align)) in row.iter().zip(widths).zip(&self.columns) {

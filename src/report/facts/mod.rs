@@ -22,7 +22,8 @@ pub use marks::{DISSOLVES, SOLID, has_baseline, legend, looks_weak, mark, stabil
 pub use progress::progress_bar;
 pub use reading::{doubts, notes, overview, preparation, reading, scale_reason};
 pub use tables::{
-    COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, column_cells, cross_table, score_cells,
+    COLUMN_HEADINGS, SCORE_HEADINGS, agreement, by_k, column_cells, cross_table, crossed,
+    score_cells,
 };
 pub use verdict::{caveats, finding, verdict};
 

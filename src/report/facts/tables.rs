@@ -1,5 +1,7 @@
 //! The small tables: by k, by row and by column.
 
+use std::ops::Range;
+
 use super::grid::Grid;
 use super::marks;
 use crate::analysis::{Clustering, Outcome, Study};
@@ -104,17 +106,26 @@ pub fn cross_table(
     most: usize,
 ) -> Grid {
     let across = clustering.k().min(most);
-    let corner = if across < clustering.k() {
-        format!("<first {across}")
-    } else {
-        "<".to_owned()
-    };
-    let mut headings = vec![corner];
-    headings.extend((1..=across).map(|number| number.to_string()));
+    let mut grid = crossed(clustering, comparison, given, 0..across);
+    if across < clustering.k() {
+        grid.columns[0].0 = format!("first {across}");
+    }
+    grid
+}
+
+/// The `given` clusters down, and these of the method's across.
+pub fn crossed(
+    clustering: &Clustering,
+    comparison: &Comparison,
+    given: &[usize],
+    across: Range<usize>,
+) -> Grid {
+    let mut headings = vec!["<".to_owned()];
+    headings.extend(across.clone().map(|cluster| (cluster + 1).to_string()));
     let mut rows = Vec::new();
     for &cluster in given {
         let mut cells = vec![clip(&clustering.cluster_names[cluster], 12)];
-        for shared in comparison.row(cluster, across) {
+        for &shared in &comparison.row(cluster, across.end)[across.start..] {
             cells.push(if shared == 0 {
                 "·".to_owned()
             } else {

@@ -1,5 +1,6 @@
 //! What each key does.
 
+use super::cursor::page_step;
 use super::export::ExportState;
 use super::sorting::Landing;
 use super::{App, Effect, Prompt};
@@ -37,7 +38,7 @@ impl App {
         let text = self.page_text(page);
         let step = match action {
             Action::Move(step) | Action::Vertical(step) => step,
-            Action::Page(halves) => halves * text.height as isize / 2,
+            Action::Page(halves) => page_step(halves, text.height),
             _ => return self.close_page(page, action),
         };
         let top = top.saturating_add_signed(step).min(text.overflow());
@@ -68,7 +69,7 @@ impl App {
             Action::Sort => self.sort_by(self.sorting.sort.next(), Landing::Top),
             Action::Search => self.dialog.prompt = Some(Prompt::Search(String::new())),
             Action::FindNext { backward } => self.find_next(backward),
-            Action::Focus(step) => self.arrangement.move_focus(step),
+            Action::Focus(step) => self.move_focus(step),
             Action::Show(view) => self.arrangement.show(view),
             Action::Zoom => self.arrangement.zoomed = !self.arrangement.zoomed,
             Action::ChartTable => self.toggle_chart_table(),
@@ -105,6 +106,16 @@ impl App {
         }
     }
 
+    fn move_focus(&mut self, step: isize) {
+        if self.arrangement.view == View::Profile {
+            let arrangement = self.arrangement;
+            self.arrangement.is_in_cross_table =
+                !arrangement.is_in_cross_table && self.lines_of_levels().is_some();
+        } else {
+            self.arrangement.move_focus(step);
+        }
+    }
+
     fn toggle_chart_table(&mut self) {
         self.arrangement.chart_is_table = !self.arrangement.chart_is_table;
         if self.layout().area_of(Pane::Chart).is_none() {
@@ -115,6 +126,8 @@ impl App {
     fn back(&mut self) {
         if self.is_exporting() {
             self.effects.push(Effect::Stop(Lane::Export));
+        } else if self.arrangement.is_in_cross_table {
+            self.arrangement.is_in_cross_table = false;
         } else if self.arrangement.zoomed || self.arrangement.chart_is_table {
             self.arrangement.zoomed = false;
             self.arrangement.chart_is_table = false;

@@ -1,6 +1,8 @@
 //! The cursors in the rows, the clusters, the columns, the profile and the tree.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+
+use ratatui::layout::Rect;
 
 use super::App;
 use crate::analysis::profile::ProfileLine;
@@ -21,6 +23,8 @@ pub struct Cursors {
     pub detail_top: usize,
     /// How far the data table is scrolled sideways.
     pub first_column: usize,
+    /// The same for the cross-table beside the list of clusters.
+    pub first_crossed: usize,
 }
 
 /// A place in a list, and the part of the list in view.
@@ -52,6 +56,11 @@ impl Cursor {
     }
 }
 
+/// So many halves of a page, and at least a line.
+pub(super) fn page_step(halves: isize, height: usize) -> isize {
+    halves.signum() * (halves.abs() * height as isize / 2).max(1)
+}
+
 impl App {
     pub fn cursor_row(&self) -> usize {
         self.sorting.row_at(self.cursors.rows.at)
@@ -70,11 +79,32 @@ impl App {
     }
 
     /// How many levels the cross-table under the profile has, if there is one.
-    pub fn cross_table_lines(&self) -> Option<usize> {
+    fn cross_table_lines(&self) -> Option<usize> {
         Some(self.replies.cross_table()?.levels.len())
     }
 
+    /// The heat map's area and the cross-table's.
+    pub fn split_profile(&self) -> (Rect, Rect) {
+        let area = self.layout().area_of(Pane::Profile).unwrap_or_default();
+        layout::split_profile(area, self.cross_table_lines(), self.arrangement)
+    }
+
+    /// The lines of the profile that are the levels of the cursor's category.
+    pub(super) fn lines_of_levels(&self) -> Option<RangeInclusive<usize>> {
+        let column = self
+            .cursor_line()
+            .filter(|line| line.level.is_some())?
+            .column;
+        let lines = &self.replies.profile_table()?.lines;
+        let first = lines.iter().position(|line| line.column == column)?;
+        let last = lines.iter().rposition(|line| line.column == column)?;
+        Some(first..=last)
+    }
+
     pub(super) fn keep_cursors_in_view(&mut self) {
+        if self.arrangement.view != View::Profile || self.lines_of_levels().is_none() {
+            self.arrangement.is_in_cross_table = false;
+        }
         let placed = self.layout();
         let area_of = |pane| placed.area_of(pane).unwrap_or_default();
         let zoomed = self.arrangement.zoomed;
@@ -103,9 +133,10 @@ impl App {
         if let Some(k) = self.clustering().map(|clustering| clustering.k()) {
             let height = layout::list_height(area_of(Pane::Clusters));
             self.cursors.clusters.fit(k, height);
+            self.cursors.first_crossed = self.cursors.first_crossed.min(k - 1);
         }
         if let Some(table) = self.replies.profile_table() {
-            let (heat, _) = layout::split_profile(area_of(Pane::Profile), self.cross_table_lines());
+            let (heat, _) = self.split_profile();
             self.cursors
                 .profile
                 .fit(table.lines.len(), layout::list_height(heat));
@@ -127,7 +158,11 @@ impl App {
 
     /// Sideways: through the clusters where they stand side by side or one at a time, else the table.
     pub(super) fn pan(&mut self, step: isize) {
+        let is_crossed = self.clustering().is_some_and(|it| it.comparison.is_some());
         let place = match self.arrangement.view {
+            _ if is_crossed && self.arrangement.focus == Pane::Clusters => {
+                &mut self.cursors.first_crossed
+            }
             View::Clusters | View::Profile => &mut self.cursors.clusters.at,
             _ => &mut self.cursors.first_column,
         };
@@ -146,6 +181,13 @@ impl App {
         if self.arrangement.focus == Pane::Detail {
             return self.scroll_detail(step);
         }
+        if self.arrangement.is_in_cross_table
+            && let Some(levels) = self.lines_of_levels()
+        {
+            let at = self.cursors.profile.at.saturating_add_signed(step);
+            self.cursors.profile.at = at.clamp(*levels.start(), *levels.end());
+            return;
+        }
         let cursor = self.cursor();
         cursor.at = cursor
             .at
@@ -156,10 +198,14 @@ impl App {
     pub(super) fn turn_page(&mut self, halves: isize) {
         if self.arrangement.focus == Pane::Detail {
             let area = self.layout().area_of(Pane::Detail).unwrap_or_default();
-            return self.scroll_detail(halves * layout::list_height(area) as isize / 2);
+            return self.scroll_detail(page_step(halves, layout::list_height(area)));
+        }
+        if self.arrangement.is_in_cross_table {
+            let (_, area) = self.split_profile();
+            return self.move_cursor(page_step(halves, layout::list_height(area)));
         }
         let cursor = self.cursor();
-        let step = halves.signum() * (halves.abs() * cursor.height as isize / 2).max(1);
+        let step = page_step(halves, cursor.height);
         cursor.top = cursor.top.saturating_add_signed(step);
         self.move_cursor(step);
     }

@@ -22,6 +22,7 @@ use super::banner::Banner;
 use super::detail::{DetailText, Portrait};
 use super::event::Event;
 use super::job::{Job, Lane};
+use super::labels::Labels;
 use super::layout::{Arrangement, Contents, Layout, Pane, has_name};
 use super::page::{Page, PageText};
 use super::theme::Theme;
@@ -193,9 +194,16 @@ impl App {
             clustering,
             cluster,
             profile: &self.replies.profiles()?[cluster],
-            table: self.replies.profile_table()?,
+            labels: self.labels()?,
         };
         Some(portrait.text(area, self.arrangement.focus == Pane::Detail))
+    }
+
+    pub fn labels(&self) -> Option<Labels<'_>> {
+        Some(Labels {
+            table: self.table.as_ref()?,
+            profile: self.replies.profile_table()?,
+        })
     }
 
     /// Shows a message until the next key.

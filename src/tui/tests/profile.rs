@@ -65,3 +65,54 @@ fn the_heat_map_takes_back_the_lines_of_a_cross_table() {
     assert!(!rig.press("5j").contains("sex: male"));
     assert_shows(&rig.press("k"), "sex: male");
 }
+
+/// Thirty blends whose names differ only at their ends, with amounts that take many digits.
+fn blends() -> String {
+    let mut text = "amount_of_the_first_kind,amount_of_the_second_kind,blend\n".to_owned();
+    for row in 0..120 {
+        let blend = row % 30;
+        let first = f64::from(row) * -1.37e-7;
+        let second = f64::from(blend) * -3.1e9;
+        text += &format!("{first:e},{second:e},House blend of the season number {blend:02}\n");
+    }
+    text
+}
+
+#[test]
+fn the_cross_table_takes_the_focus_and_scrolls_through_levels_that_stay_apart() {
+    let settings = Settings {
+        columns: vec!["1".to_owned(), "2".to_owned()],
+        ..with_ks([6])
+    };
+    let mut rig = Rig::new(&blends(), settings, (80, 24));
+    let screen = rig.press("5/number 00\n");
+    assert_shows(&screen, "of 30 · Tab to scroll");
+    assert_shows(&screen, "…01 ");
+    assert_shows(&rig.press("\t"), "levels 1 to ");
+    let screen = rig.press("Gj");
+    assert_shows(&screen, "to 30 of 30");
+    assert_eq!(screen.matches("…29 ").count(), 3, "{screen}");
+    assert_shows(&rig.press("\x1b"), "Tab to scroll");
+
+    let screen = rig.press("2");
+    let mut detail = screen.lines().skip_while(|line| !line.contains(" here "));
+    assert_shows(detail.next().unwrap(), " SDs ");
+}
+
+#[test]
+fn the_cross_table_of_given_labels_scrolls_sideways() {
+    let settings = Settings {
+        ks: vec![2],
+        ..with_labels("blend")
+    };
+    let mut rig = Rig::new(&blends(), settings, (80, 24));
+    let headings = |screen: String| {
+        screen
+            .lines()
+            .find(|it| it.contains("share"))
+            .unwrap()
+            .to_owned()
+    };
+    assert!(!headings(rig.press("←←2")).contains("30"));
+    assert_shows(&headings(rig.press(&"l".repeat(28))), "29  30");
+}

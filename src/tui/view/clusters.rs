@@ -2,9 +2,10 @@
 
 use super::canvas::Canvas;
 use crate::analysis::{Clustering, Study};
+use crate::partition::Comparison;
 use crate::report::facts;
 use crate::tui::app::App;
-use crate::tui::layout::cut_left;
+use crate::tui::layout::{cut_left, text_width};
 
 /// Beside a cross-table, the list keeps room for its figures.
 const NARROWEST_LIST: u16 = 48;
@@ -22,14 +23,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     if let Some(comparison) = &clustering.comparison {
         let (left, right) = cut_left(list_area, (list_area.width / 2).max(NARROWEST_LIST));
         list_area = left;
-        let most_columns = usize::from(right.width) / NARROWEST_CROSS_COLUMN;
-        let grid = facts::cross_table(clustering, comparison, &shown, most_columns);
-        let title = format!("Against {}", app.computation.method().title());
-        let remark = format!("adjusted Rand index {:.3}", comparison.adjusted_rand);
-        canvas
-            .part(right)
-            .pane(&title, &remark, false)
-            .put_grid(1, &grid);
+        draw_cross_table(app, clustering, comparison, &shown, &mut canvas.part(right));
     }
     draw_list(
         app,
@@ -39,6 +33,31 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         focused,
         &mut canvas.part(list_area),
     );
+}
+
+/// As many whole columns as fit, from the one that it is scrolled to.
+fn draw_cross_table(
+    app: &App,
+    clustering: &Clustering,
+    comparison: &Comparison,
+    shown: &[usize],
+    canvas: &mut Canvas<'_>,
+) {
+    let room = text_width(canvas.area);
+    let first = app.cursors.first_crossed;
+    let most = (room / NARROWEST_CROSS_COLUMN).max(1);
+    let mut across = first..clustering.k().min(first + most);
+    let mut grid = facts::crossed(clustering, comparison, shown, across.clone());
+    while across.len() > 1 && grid.width() > room {
+        across.end -= 1;
+        grid.remove(&(across.end + 1).to_string());
+    }
+    let mut title = format!("Against {}", app.computation.method().title());
+    if across.len() < clustering.k() {
+        title += " · h l scroll";
+    }
+    let remark = format!("adjusted Rand index {:.3}", comparison.adjusted_rand);
+    canvas.pane(&title, &remark, false).put_grid(1, &grid);
 }
 
 fn draw_list(

@@ -6,11 +6,12 @@ use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{BOLD, CURSOR, Canvas, PLAIN, window};
+use crate::analysis::Clustering;
 use crate::analysis::profile::{CrossTable, ProfileLine};
-use crate::analysis::{Clustering, Study};
 use crate::tui::app::App;
-use crate::tui::layout::{inside_border, split_profile};
-use crate::tui::text::{OUTSIDER_MARK, figure, line_label};
+use crate::tui::labels::{Labels, OUTSIDER_MARK, shorten};
+use crate::tui::layout::{inside_border, list_height};
+use crate::tui::text::figure;
 use crate::tui::theme::Theme;
 use crate::words::{Align, clip, pad, thousands};
 
@@ -21,9 +22,10 @@ const MARK_WIDTH: usize = 2;
 /// Figures run from `100%` to the longest that a measure or a count can be.
 const NARROWEST_FIGURE: usize = 4;
 const WIDEST_FIGURE: usize = 11;
-/// Labels take up to a third of the pane.
+/// Labels get a third of the pane, and more if they need it and the clusters leave it.
 const NARROWEST_LABEL: usize = 8;
-const WIDEST_LABEL: usize = 36;
+const USUAL_LABEL: usize = 36;
+const WIDEST_LABEL: usize = 64;
 /// Where there is room, a column grows to this for its cluster's name.
 const WIDEST_HEADING: usize = 20;
 
@@ -40,7 +42,7 @@ impl Columns {
     /// The narrowest that cut no figure in view: a number cut short would read as another.
     fn fit(app: &App, clustering: &Clustering, lines: &[ProfileLine], width: usize) -> Self {
         let k = clustering.k();
-        let label = (width / 3).clamp(NARROWEST_LABEL, WIDEST_LABEL);
+        let label = (width / 3).clamp(NARROWEST_LABEL, USUAL_LABEL);
         let count_width = match app.replies.cross_table() {
             Some(_) => thousands(clustering.partition().covered()).len(),
             None => 0,
@@ -60,8 +62,9 @@ impl Columns {
             let first = window(app.cursors.clusters.at, k, count);
             let clusters = first..first + count;
             if figure_width >= WIDEST_FIGURE || widest_figure(lines, &clusters) <= figure_width {
+                let spare = room.saturating_sub(count * (cell + 1));
                 return Self {
-                    label,
+                    label: widest_label(app, lines).clamp(label, label + spare),
                     overall,
                     cell,
                     clusters,
@@ -111,6 +114,14 @@ impl Columns {
     }
 }
 
+fn widest_label(app: &App, lines: &[ProfileLine]) -> usize {
+    let Some(labels) = app.labels() else {
+        return 0;
+    };
+    let widths = lines.iter().map(|it| labels.of(it, WIDEST_LABEL).width());
+    widths.max().unwrap_or(0)
+}
+
 fn widest_figure(lines: &[ProfileLine], clusters: &Range<usize>) -> usize {
     let mut widest = 0;
     for line in lines {
@@ -122,11 +133,12 @@ fn widest_figure(lines: &[ProfileLine], clusters: &Range<usize>) -> usize {
 }
 
 pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
-    let Some(((study, clustering), table)) = app.shown().zip(app.replies.profile_table()) else {
+    let Some((clustering, labels)) = app.clustering().zip(app.labels()) else {
         return canvas
             .pane("Profile", "", focused)
             .placeholder("computing…");
     };
+    let table = labels.profile;
     let title = format!("Profile, {}", clustering.title());
     if table.lines.is_empty() {
         return canvas
@@ -137,7 +149,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let lines = &table.lines[cursor.visible()];
     let width = inside_border(canvas.area).width.into();
     let columns = Columns::fit(app, clustering, lines, width);
-    let (heat_area, cross_area) = split_profile(canvas.area, app.cross_table_lines());
+    let (heat_area, cross_area) = app.split_profile();
 
     let remark = format!(
         "{} of {} · ↑↓ {NOTABLE_SDS} SD from all, doubled {STRONG_SDS} · {OUTSIDER_MARK} not clustered on",
@@ -145,42 +157,80 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         thousands(table.lines.len())
     );
     let mut part = canvas.part(heat_area);
-    let mut pane = part.pane(&title, &remark, focused);
+    let mut pane = part.pane(
+        &title,
+        &remark,
+        focused && !app.arrangement.is_in_cross_table,
+    );
     columns.put_headings("column", app, clustering, &mut pane);
     for (y, line) in (1..).zip(lines) {
-        draw_line(study, line, &columns, y, &mut pane);
+        draw_line(&labels, line, &columns, y, &mut pane);
     }
     pane.mark_cursor(cursor.line(), false);
 
     if let Some((cross, line)) = app.replies.cross_table().zip(app.cursor_line()) {
-        let mut part = canvas.part(cross_area);
-        let name = clip(&study.table.columns[line.column].name, WIDEST_HEADING);
-        let title = format!(
-            "{name} against {} · adjusted Rand index {:.3}",
-            clustering.title(),
-            cross.adjusted_rand
+        let name = clip(&labels.table.columns[line.column].name, WIDEST_HEADING);
+        draw_cross_table(
+            app,
+            clustering,
+            cross,
+            &name,
+            &columns,
+            &mut canvas.part(cross_area),
         );
-        let levels = levels_in_view(cross, line, inside_border(cross_area).height.into());
-        let remark = match cross.levels.len() {
-            all if levels.len() < all => format!("{} of {} levels", levels.len(), thousands(all)),
-            _ => String::new(),
-        };
-        let mut pane = part.pane(&title, &remark, false);
-        columns.put_headings("rows", app, clustering, &mut pane);
-        for (y, level) in (1..).zip(levels) {
-            draw_level(cross, level, &columns, y, &mut pane);
+    }
+}
+
+/// It shows the levels around that of the cursor's line.
+fn draw_cross_table(
+    app: &App,
+    clustering: &Clustering,
+    cross: &CrossTable,
+    name: &str,
+    columns: &Columns,
+    canvas: &mut Canvas<'_>,
+) {
+    let focused = app.arrangement.is_in_cross_table;
+    let title = format!(
+        "{name} against {} · adjusted Rand index {:.3}",
+        clustering.title(),
+        cross.adjusted_rand
+    );
+    let all = cross.levels.len();
+    let room = list_height(canvas.area).min(all);
+    let level = app.cursor_line().and_then(|line| line.level.as_ref());
+    let at = cross.levels.iter().position(|other| Some(other) == level);
+    let first = window(at.unwrap_or(0), all, room);
+    let mut remark = String::new();
+    if room < all {
+        remark = format!(
+            "levels {} to {} of {}",
+            first + 1,
+            first + room,
+            thousands(all)
+        );
+        if !focused {
+            remark += " · Tab to scroll";
         }
+    }
+    let mut pane = canvas.pane(&title, &remark, focused);
+    columns.put_headings("rows", app, clustering, &mut pane);
+    for (y, level) in (1..).zip(first..first + room) {
+        draw_level(cross, level, columns, y, &mut pane);
+    }
+    if let Some(at) = at.filter(|_| room > 0) {
+        pane.mark_cursor(at - first + 1, false);
     }
 }
 
 fn draw_line(
-    study: &Study,
+    labels: &Labels<'_>,
     line: &ProfileLine,
     columns: &Columns,
     y: usize,
     canvas: &mut Canvas<'_>,
 ) {
-    let label = line_label(&study.table, line, columns.label);
+    let label = labels.of(line, columns.label);
     columns.put_start(y, &label, &figure(line, line.overall), PLAIN, canvas);
     for cluster in columns.clusters.clone() {
         let (mark, style) = heat(line.sds[cluster], canvas.theme);
@@ -200,15 +250,6 @@ fn heat(sds: f32, theme: Theme) -> (&'static str, Style) {
     }
 }
 
-/// Those around the level of the cursor's line.
-fn levels_in_view(cross: &CrossTable, line: &ProfileLine, height: usize) -> Range<usize> {
-    let room = height.saturating_sub(1).min(cross.levels.len());
-    let mut levels = cross.levels.iter();
-    let at = levels.position(|level| Some(level) == line.level.as_ref());
-    let first = window(at.unwrap_or(0), cross.levels.len(), room);
-    first..first + room
-}
-
 fn draw_level(
     cross: &CrossTable,
     level: usize,
@@ -218,7 +259,9 @@ fn draw_level(
 ) {
     let counts = &cross.counts[level];
     let all = thousands(counts.iter().sum());
-    columns.put_start(y, &cross.levels[level], &all, PLAIN, canvas);
+    let peers = cross.levels.iter().map(String::as_str);
+    let label = shorten(&cross.levels[level], peers, columns.label);
+    columns.put_start(y, &label, &all, PLAIN, canvas);
     for cluster in columns.clusters.clone() {
         let count = match counts[cluster] {
             0 => "·".to_owned(),

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::report::facts::{DISSOLVES, SOLID};
 use crate::tui::app::{App, Message, Prompt};
 use crate::tui::layout::View;
-use crate::tui::text::{figure, line_label, tail};
+use crate::tui::text::{figure, tail};
 use crate::words::{clip, count, measure, percent};
 
 /// An s(i) nearer to 0 than this is on a border, and one past `WELL_PLACED` is clear of it.
@@ -107,12 +107,12 @@ fn about_cursor(app: &App, width: usize) -> Option<String> {
 fn about_line(app: &App) -> Option<String> {
     /// Room for the names that the heat map has to cut.
     const WIDEST_NAME: usize = 40;
-    let (study, clustering) = app.shown()?;
+    let clustering = app.clustering()?;
     let line = app.cursor_line()?;
     let cluster = app.cursor_cluster()?;
     Some(format!(
         "{} is {} in cluster {} ({}), and {} in all.",
-        line_label(&study.table, line, WIDEST_NAME),
+        app.labels()?.of(line, WIDEST_NAME),
         figure(line, line.values[cluster]),
         clip(&clustering.cluster_names[cluster], WIDEST_NAME),
         count(clustering.partition().sizes()[cluster], "row"),
