@@ -115,7 +115,7 @@ pub const SECTIONS: [(&str, &[Binding]); 5] = {
             bind("PgDn PgUp", "a page; Ctrl-d, Ctrl-u half", &[
                 (Plain(PageDown), Page(2)), (Plain(PageUp), Page(-2)), (Control('d'), Page(1)), (Control('u'), Page(-1)),
             ]),
-            bind("h l", "scroll a wide table", &[(letter('h'), Pan(-1)), (letter('l'), Pan(1))]),
+            bind("h l", "sideways: columns or clusters", &[(letter('h'), Pan(-1)), (letter('l'), Pan(1))]),
             bind("s", "sort: input, cluster, worst first", &[(letter('s'), Sort)]),
             bind("/ n N", "search, next, previous", &[
                 (letter('/'), Search), (letter('n'), FindNext { backward: false }), (letter('N'), FindNext { backward: true }),

@@ -20,7 +20,6 @@ mod layout;
 mod page;
 mod painter;
 mod query;
-mod raster;
 mod terminal;
 mod text;
 mod theme;

@@ -145,7 +145,7 @@ pub fn make_up(shares: &[(String, f64)]) -> String {
     list(
         shares
             .iter()
-            .map(|(value, share)| format!("{} {}", percent(*share), clip(value, 24))),
-        3,
+            .map(|(value, share)| format!("{} {}", percent(*share), clip(value, WIDEST_NAME))),
+        MOST_NAMED,
     )
 }

@@ -158,6 +158,17 @@ fn logs(study: &Study) -> Option<String> {
     ))
 }
 
+/// How rows are compared, and why, a phrase each.
+fn measuring(study: &Study) -> impl Iterator<Item = String> {
+    let phrases = [
+        metric(study),
+        Some(scaling(study)),
+        logs(study),
+        components(study),
+    ];
+    phrases.into_iter().flatten()
+}
+
 fn keyword_source(study: &Study) -> Option<String> {
     let name = names(study, &[text_column(study)?]);
     Some(format!(
@@ -241,10 +252,7 @@ pub fn reading(study: &Study) -> Vec<String> {
     phrases.extend(study.table.notes.iter().map(ToString::to_string));
     phrases.extend(study.features.losses.iter().map(Loss::to_string));
     phrases.extend(flags(study));
-    phrases.extend(metric(study));
-    phrases.push(scaling(study));
-    phrases.extend(logs(study));
-    phrases.extend(components(study));
+    phrases.extend(measuring(study));
     phrases.extend(keyword_source(study));
     phrases.iter().map(|phrase| sentence(phrase)).collect()
 }
@@ -266,10 +274,7 @@ pub fn preparation(study: &Study) -> String {
             phrases.push(loss.brief());
         }
     }
-    phrases.extend(metric(study));
-    phrases.push(scaling(study));
-    phrases.extend(logs(study));
-    phrases.extend(components(study));
+    phrases.extend(measuring(study));
     phrases.extend(plain_notes(study));
     let sentences: Vec<String> = phrases.iter().map(|phrase| sentence(phrase)).collect();
     sentences.join(" ")

@@ -28,17 +28,13 @@ pub fn verdict(outcome: &Outcome) -> Vec<String> {
 
 /// The findings and the doubts about the reading, the gravest first.
 pub fn caveats(outcome: &Outcome) -> Vec<String> {
-    let mut caveats = findings(outcome);
+    let findings = outcome.verdict.findings.iter();
+    let mut caveats: Vec<String> = findings.map(|each| finding(outcome, each)).collect();
     // A doubt about what was read undermines every finding but that most of it went unused.
     let first = outcome.verdict.findings.first();
     let place = usize::from(matches!(first, Some(Finding::UnusedColumns { .. })));
     caveats.splice(place..place, doubts(&outcome.study));
     caveats
-}
-
-fn findings(outcome: &Outcome) -> Vec<String> {
-    let findings = outcome.verdict.findings.iter();
-    findings.map(|each| finding(outcome, each)).collect()
 }
 
 pub fn finding(outcome: &Outcome, finding: &Finding) -> String {

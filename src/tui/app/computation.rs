@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::columns::names_of;
 use super::every_row::ScoredRows;
 use super::selection::Selection;
 use super::{App, Effect};
@@ -179,10 +180,7 @@ impl App {
         // One name for each labelling, so that their places are known before they are scored.
         let labels = &mut self.computation.recipe.settings.labels;
         if let Ok(columns) = table.find_columns("--labels", labels) {
-            *labels = columns
-                .into_iter()
-                .map(|column| table.columns[column].name.clone())
-                .collect();
+            *labels = names_of(&table, &columns);
         }
         let excluded = self.input.exclude.rows(table.rows());
         let computation = &mut self.computation;

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 
 use super::App;
+use super::columns::names_of;
 use super::computation::Recipe;
 use crate::settings::{Method, Metric, Scale, name_of};
 use crate::table::Table;
@@ -69,8 +70,7 @@ impl App {
             && !recipe.settings.columns.is_empty()
             && let Some(table) = &self.table
         {
-            let measured = recipe.measured(table).into_iter();
-            recipe.settings.columns = measured.map(|it| table.columns[it].name.clone()).collect();
+            recipe.settings.columns = names_of(table, &recipe.measured(table));
         }
         let method = self.method();
         let mut message = format!("Metric: {}.", name_of(&metric));
@@ -160,10 +160,7 @@ impl App {
             recipe.scaling = None;
             return self.change(recipe, "Long-tailed columns go on a log scale again.");
         };
-        let names = logged
-            .iter()
-            .map(|&it| study.table.columns[it].name.clone());
-        recipe.settings.log = names.collect();
+        recipe.settings.log = names_of(&study.table, &logged);
         if logged.is_empty() {
             recipe.settings.log.push("none".to_owned());
         }

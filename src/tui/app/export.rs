@@ -148,7 +148,6 @@ impl App {
         }
         match result {
             Ok(saved) => self.say(saved_message(&saved)),
-
             Err(Error::Cancelled) => self.say("The export was stopped, and nothing was written."),
             Err(error) => self.dialog.message = Some(Message::ExportFailed(error)),
         }

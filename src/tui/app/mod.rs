@@ -2,17 +2,21 @@
 
 mod actions;
 mod changes;
+mod columns;
 mod computation;
 mod cursor;
 mod dialog;
 mod distances;
 mod every_row;
+mod exclusion;
 mod export;
+mod finding;
 mod methods;
 mod naming;
 mod replies;
 mod selection;
 mod sorting;
+mod wanted;
 
 use std::sync::Arc;
 

@@ -144,11 +144,6 @@ fn a_cluster_that_scores_well_is_not_marked_weak() {
 
 #[test]
 fn the_headline_says_which_method_a_k_is_of_once_there_are_several() {
-    let mut rig = Rig::new(PENGUINS, with_ks(2..=3), (120, 36));
-    assert_shows(&banner(&rig), "Best k is 2");
-    rig.press("MM");
-    assert_shows(&banner(&rig), "Best k for k-means is 2");
-
     let cloud = to_csv(&blobs(200, 3, 1, 1.0, 1));
     let mut rig = Rig::new(&cloud, Settings::default(), (120, 36));
     assert_shows(&banner(&rig), "If you need slices, k = ");

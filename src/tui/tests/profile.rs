@@ -81,7 +81,10 @@ fn blends() -> String {
 #[test]
 fn the_cross_table_takes_the_focus_and_scrolls_through_levels_that_stay_apart() {
     let settings = Settings {
-        columns: vec!["1".to_owned(), "2".to_owned()],
+        columns: vec![
+            "amount_of_the_first_kind".to_owned(),
+            "amount_of_the_second_kind".to_owned(),
+        ],
         ..with_ks([6])
     };
     let mut rig = Rig::new(&blends(), settings, (80, 24));
@@ -107,11 +110,8 @@ fn the_cross_table_of_given_labels_scrolls_sideways() {
     };
     let mut rig = Rig::new(&blends(), settings, (80, 24));
     let headings = |screen: String| {
-        screen
-            .lines()
-            .find(|it| it.contains("share"))
-            .unwrap()
-            .to_owned()
+        let mut pane = screen.lines().skip_while(|it| !it.contains("Against"));
+        pane.nth(1).unwrap().to_owned()
     };
     assert!(!headings(rig.press("←←2")).contains("30"));
     assert_shows(&headings(rig.press(&"l".repeat(28))), "29  30");

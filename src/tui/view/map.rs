@@ -5,7 +5,7 @@ use crate::analysis::{Clustering, Study};
 use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
 use crate::tui::layout::split_map;
-use crate::tui::raster::{Mark, Raster, map_cell};
+use crate::tui::query::{Mark, Raster, map_cell};
 use crate::words::{clip, count, thousands};
 
 /// Names are cut to these, so that both axes, and a cluster's figures, fit on a line.

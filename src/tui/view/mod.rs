@@ -4,6 +4,7 @@ mod canvas;
 mod chart;
 mod clusters;
 mod columns;
+mod commentary;
 mod data;
 mod detail;
 mod footer;

@@ -1,4 +1,4 @@
-//! Pages of text over the panes: the help, and the verdict in full.
+//! Pages of text over the panes: the help, the verdict in full, and an open row.
 
 use super::canvas::{BOLD, Canvas, PLAIN};
 use crate::tui::app::App;

@@ -1,12 +1,15 @@
 //! What the views need that takes a pass over the rows, and so must not be worked out while drawing.
 
+mod order;
+mod raster;
+mod search;
+
 use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::layout::Size;
 
-use super::raster::Raster;
 use crate::analysis::profile::{CrossTable, ProfileTable, suggested_names};
 use crate::analysis::{
     self, Clustering, Flows, NamedPartition, Profile, Projection, Study, evidence,
@@ -17,11 +20,12 @@ use crate::report::{command, facts};
 use crate::score::RowScore;
 use crate::settings::{Input, Method};
 use crate::table::Table;
+pub use order::{Order, Sort};
+pub use raster::{Mark, Raster, map_cell};
+pub use search::{Search, places_after};
 
 pub const BINS: usize = 10;
 pub type Histogram = [u32; BINS];
-/// Scores are sorted as whole numbers of these steps, which keeps 0 to 2 within 32 bits.
-const RANK_STEPS: f64 = 1e9;
 /// A user who has stayed this long at a k is not just passing it.
 const DWELL: Duration = Duration::from_millis(200);
 
@@ -51,24 +55,6 @@ impl<T> Deref for ByAddress<T> {
 
     fn deref(&self) -> &T {
         &self.0
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sort {
-    #[default]
-    Input,
-    Cluster,
-    Worst,
-}
-
-impl Sort {
-    pub fn next(self) -> Self {
-        match self {
-            Self::Input => Self::Cluster,
-            Self::Cluster => Self::Worst,
-            Self::Worst => Self::Input,
-        }
     }
 }
 
@@ -115,16 +101,6 @@ impl PartialEq for RowsOf {
     }
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Search {
-    pub table: ByAddress<Table>,
-    pub order: Option<ByAddress<Order>>,
-    pub text: String,
-    /// The place to start after.
-    pub from: usize,
-    pub backward: bool,
-}
-
 pub enum Reply {
     Order(Arc<Order>),
     Spot(Vec<RowScore>),
@@ -149,17 +125,11 @@ pub struct Splits {
     pub heights: Option<Vec<f64>>,
 }
 
-/// The table's rows in some order, and each row's place in it.
-pub struct Order {
-    pub rows: Vec<u32>,
-    pub places: Vec<u32>,
-}
-
 impl Query {
     pub fn run(&self, progress: &Progress) -> Result<Reply> {
         Ok(match self {
             Self::Order(study, clustering, sort) => {
-                Reply::Order(Arc::new(order(study, clustering, *sort)))
+                Reply::Order(Arc::new(order::order(study, clustering, *sort)))
             }
             Self::Spot(study, clustering, points) => Reply::Spot(
                 study
@@ -224,30 +194,6 @@ fn splits(study: &Study, method: Method, levels: &[ByAddress<NamedPartition>]) -
     Splits { flows, heights }
 }
 
-/// By cluster it follows the plot. Rows that were left out come last.
-fn order(study: &Study, clustering: &Clustering, sort: Sort) -> Order {
-    let place_of = clustering.appearance.places();
-    let mut keyed: Vec<(u64, u32)> = (0..study.table.rows() as u32)
-        .map(|row| (u64::MAX, row))
-        .collect();
-    for (point, cluster) in clustering.partition().assigned() {
-        let worst_first = ((f64::from(clustering.rank_key(point)) + 1.0) * RANK_STEPS) as u64;
-        let best_first = u64::from(u32::MAX) - worst_first;
-        let key = match sort {
-            Sort::Worst => worst_first,
-            _ => (place_of[cluster] as u64) << u32::BITS | best_first,
-        };
-        keyed[study.features.rows[point] as usize].0 = key;
-    }
-    keyed.sort_unstable();
-    let rows: Vec<u32> = keyed.into_iter().map(|(_, row)| row).collect();
-    let mut places = vec![0; rows.len()];
-    for (place, &row) in (0..).zip(&rows) {
-        places[row as usize] = place;
-    }
-    Order { rows, places }
-}
-
 fn histograms(table: &Table) -> Vec<Histogram> {
     let mut histograms = vec![[0; BINS]; table.numbers.ncols()];
     for row in table.numbers.rows() {
@@ -260,33 +206,4 @@ fn histograms(table: &Table) -> Vec<Histogram> {
         }
     }
     histograms
-}
-
-/// Every place in a list, from the one after `from` round to `from` itself.
-pub fn places_after(from: usize, length: usize, backward: bool) -> impl Iterator<Item = usize> {
-    (1..=length).map(move |step| (from + if backward { length - step } else { step }) % length)
-}
-
-impl Search {
-    /// The next row with the text in some cell, in either case, going round the end.
-    fn run(&self, progress: &Progress) -> Result<Option<usize>> {
-        let wanted = self.text.to_lowercase();
-        let mut cells = String::new();
-        for place in places_after(self.from, self.table.rows(), self.backward) {
-            progress.check()?;
-            let row = self
-                .order
-                .as_ref()
-                .map_or(place, |order| order.rows[place] as usize);
-            cells.clear();
-            self.table
-                .for_each_cell(row, 0..self.table.columns.len(), |cell| {
-                    cells.extend([cell, "\n"])
-                });
-            if cells.to_lowercase().contains(&wanted) {
-                return Ok(Some(row));
-            }
-        }
-        Ok(None)
-    }
 }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Size;
 
-use super::query::ByAddress;
+use super::ByAddress;
 use crate::analysis::{Clustering, Projection};
 
 /// In a crowded cell there is always some negative row, so it takes one in this many to mark it.
