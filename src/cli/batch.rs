@@ -98,7 +98,7 @@ fn choose_format(asked: Option<Format>, path: Option<&Path>) -> Result<Format> {
     match (asked, path) {
         (Some(format), _) => Ok(format),
         (None, Some(path)) => Format::of_path(path).ok_or_else(|| {
-            let cause = facts::UNKNOWN_ENDING;
+            let cause = crate::report::facts::UNKNOWN_ENDING;
             Error::Usage(format!("--output: {cause}, unless --format is given"))
         }),
         (None, None) => Ok(Format::Text),
