@@ -183,3 +183,24 @@ fn transposed_columns_are_rows() {
     assert_eq!(matrix, array![[1.5, 7.5], [2.5, 5.5], [3.5, 9.5]]);
     assert_eq!(table.cell(2, 0), "s3");
 }
+
+#[test]
+fn a_first_sample_whose_name_only_ends_like_id_is_kept() {
+    let options = ReadOptions {
+        transpose: true,
+        ..ReadOptions::default()
+    };
+    let samples = |heading: &str| {
+        let text = format!("{heading},Paris,Rome\n32,20,22\n40,34,20\n");
+        let table = Table::parse(text.into(), &options, &Progress::default());
+        table.unwrap().rows()
+    };
+    for sample in ["Madrid", "MADRID", "lipid", "COVID"] {
+        assert_eq!(samples(sample), 3, "{sample}");
+    }
+    for id in [
+        "spot_id", "Spot ID", "spot.id", "spotId", "SpotID", "Geneid", "ENTREZID",
+    ] {
+        assert_eq!(samples(id), 2, "{id}");
+    }
+}

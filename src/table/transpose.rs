@@ -24,6 +24,21 @@ const NAMING: [&str; 8] = [
     "time",
     "wavelength",
 ];
+/// What a first column's whole numbers may be ids of, where its heading is one word such as `geneid`.
+const ID_OWNERS: [&str; 12] = [
+    "gene",
+    "entrez",
+    "probe",
+    "probeset",
+    "transcript",
+    "protein",
+    "feature",
+    "otu",
+    "tax",
+    "row",
+    "item",
+    "product",
+];
 /// With so many columns for each row, the rows may well be the features.
 const COLUMNS_PER_SUSPECT_ROW: usize = 10;
 /// A row or two are more likely new rows for a model.
@@ -94,18 +109,28 @@ fn holds_values(column: &Column) -> bool {
 fn naming_column(table: &Table) -> Option<usize> {
     let columns = &table.columns;
     let is_index = |column: &Column| column.declared == Some(Declared::Index);
-    let heading = columns[0]
-        .heading
-        .as_ref()
-        .map(|it| it.trim().to_lowercase());
-    let is_named_so = heading.is_some_and(|heading| {
-        NAMING.contains(&heading.as_str()) || (heading.ends_with("id") && columns[0].tally.whole)
+    let is_named_so = columns[0].heading.as_deref().is_some_and(|heading| {
+        let heading = heading.trim();
+        NAMING.contains(&heading.to_lowercase().as_str())
+            || (ends_in_id(heading) && columns[0].tally.whole)
     });
     if is_named_so {
         return Some(0);
     }
     let has_words = |column: &Column| column.tally.words > column.tally.numbers;
     columns.iter().position(|it| is_index(it) || has_words(it))
+}
+
+/// As `probe_id`, `ProbeID` and `PROBEID` do, but not `Madrid` or `COVID`.
+fn ends_in_id(heading: &str) -> bool {
+    let endings = ["id", "Id", "ID"];
+    let Some(owner) = endings.iter().find_map(|id| heading.strip_suffix(id)) else {
+        return false;
+    };
+    let is_apart = !owner.ends_with(char::is_alphabetic);
+    let changes_case =
+        heading.ends_with("Id") || (heading.ends_with("ID") && owner.ends_with(char::is_lowercase));
+    is_apart || changes_case || ID_OWNERS.contains(&owner.to_lowercase().as_str())
 }
 
 /// A row's cells as typed, if any of them is a word that its numbers would lose.
