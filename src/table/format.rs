@@ -16,7 +16,10 @@ pub enum FileFormat {
         element: String,
     },
     Parquet,
-    Workbook {
+    Excel {
+        sheet: String,
+    },
+    OpenDocument {
         sheet: String,
     },
     JsonLines,
@@ -53,7 +56,8 @@ impl Display for FileFormat {
             }
             Self::Npy { element } => write!(out, "NumPy array of {element}"),
             Self::Parquet => write!(out, "Parquet"),
-            Self::Workbook { sheet } => write!(out, "Excel sheet {}", quoted(sheet)),
+            Self::OpenDocument { sheet } => write!(out, "OpenDocument sheet {}", quoted(sheet)),
+            Self::Excel { sheet } => write!(out, "Excel sheet {}", quoted(sheet)),
             Self::JsonLines => write!(out, "JSON Lines"),
             Self::Json => write!(out, "JSON records"),
             Self::Arff => write!(out, "ARFF"),

@@ -11,6 +11,7 @@ use super::{damaged, ods};
 use crate::progress::Progress;
 use crate::table::bytes::GULP;
 use crate::table::fault::{Fault, Result, WorkbookFault};
+use crate::table::format::FileFormat;
 use crate::table::limits;
 
 const ZIP_MAGIC: &[u8] = b"PK";
@@ -49,6 +50,13 @@ impl<'a> Book<'a> {
             sheets,
             has_merge_tag,
         })
+    }
+
+    pub fn format(&self, sheet: String) -> FileFormat {
+        match self.sheets {
+            Sheets::Ods(_) => FileFormat::OpenDocument { sheet },
+            _ => FileFormat::Excel { sheet },
+        }
     }
 
     pub fn contents(&self) -> &[calamine::Sheet] {

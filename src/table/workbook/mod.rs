@@ -16,7 +16,6 @@ use crate::table::column::Declared;
 use crate::table::delimited;
 use crate::table::draft::Draft;
 use crate::table::fault::{Fault, Result, WorkbookFault};
-use crate::table::format::FileFormat;
 use crate::table::note::Note;
 use book::Book;
 use sheet::Sheet;
@@ -46,6 +45,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<
     for area in workbook.merged_areas(&name)? {
         sheet.fill_down(&area)?;
     }
+    let format = workbook.format(name.clone());
     drop(workbook);
 
     let options = ReadOptions {
@@ -59,7 +59,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions, progress: &Progress) -> Result<
         names.retain(|other| *other != name);
         draft.notes.push(Note::OtherSheets(names));
     }
-    draft.format = FileFormat::Workbook { sheet: name };
+    draft.format = format;
     Ok(draft)
 }
 

@@ -179,6 +179,7 @@ fn an_open_document_sheet_has_its_merged_cells_filled() {
     );
     let table = finish(draft.unwrap(), &progress).unwrap();
     assert_eq!(cells(&table, 1), ["1.125", "1.125", "4"]);
+    assert!(table.format.starts_with("OpenDocument sheet"));
 }
 
 #[test]
