@@ -124,6 +124,24 @@ fn dates_words_constants_and_gaps() {
 }
 
 #[test]
+fn words_that_the_file_calls_a_category_are_one_unless_they_name_the_rows() {
+    let role = |name: &str, cell: fn(usize) -> String| {
+        let mut text = format!("@relation r\n@attribute {name} {{a}}\n@attribute x real\n@data\n");
+        for row in 0..300 {
+            text += &format!("{},{row}.5\n", cell(row));
+        }
+        roles(&text, &Settings::default())[0]
+    };
+    assert_eq!(role("town", |row| format!("t{}", row % 200)), "category");
+    assert_eq!(
+        role("wave", |row| format!("2024-0{}", row % 3 + 1)),
+        "category"
+    );
+    assert_eq!(role("animal", |row| format!("a{}", row % 299)), "text");
+    assert_eq!(role("user_id", |row| format!("u{}", row % 200)), "id");
+}
+
+#[test]
 fn blocks_of_classes_beside_a_headerless_table_are_no_feature() {
     let text: String = (0..60)
         .map(|row| format!("{}.5 {}.25 {}\n", row % 7, row % 5, row / 20 + 1))

@@ -10,6 +10,8 @@ use crate::table::{Column, Declared, Table, number};
 
 /// More values than this are too many to describe clusters by.
 const MOST_CATEGORIES: usize = 100;
+/// Where more of the cells differ, they name the rows, whatever their stored type.
+const MOST_PERCENT_DISTINCT: usize = 90;
 /// In so few cells a category has little chance to repeat, so one repeat is enough.
 const FEW_CELLS: usize = 10;
 /// In fewer rows a measurement may well run 1, 2, 3, as in a textbook's example.
@@ -159,10 +161,12 @@ fn guess_words(table: &Table, at: usize, name: &Words) -> Assignment {
     let column = &table.columns[at];
     let tally = column.tally;
     let present = tally.numbers + tally.words;
-    let values = count_values(column);
+    let values = count_values(column, MOST_CATEGORIES);
     let values_repeat = values <= MOST_CATEGORIES && 2 * values <= present;
 
-    if tally.numbers >= tally.words
+    if values > 1 && is_declared_category(column, name) {
+        Role::Category.because(Reason::DeclaredCategory)
+    } else if tally.numbers >= tally.words
         && let Some(strays) = Strays::of(table, at)
     {
         let share = tally.numbers as f64 / present as f64;
@@ -185,12 +189,21 @@ fn guess_words(table: &Table, at: usize, name: &Words) -> Assignment {
     }
 }
 
-/// How many different cells there are. It stops counting once they are too many for a category.
-fn count_values(column: &Column) -> usize {
+/// Files give that type to ids and to the names of their rows too, which have nothing in common to describe.
+fn is_declared_category(column: &Column, name: &Words) -> bool {
+    if column.declared != Some(Declared::Category) || name.names_an_identity() {
+        return false;
+    }
+    let most_values = present_cells(column).count() * MOST_PERCENT_DISTINCT / 100;
+    count_values(column, most_values) <= most_values
+}
+
+/// How many different cells there are. It stops counting once they are more than `most`.
+fn count_values(column: &Column, most: usize) -> usize {
     let mut values = HashSet::new();
     for cell in present_cells(column) {
         values.insert(cell);
-        if values.len() > MOST_CATEGORIES {
+        if values.len() > most {
             break;
         }
     }
