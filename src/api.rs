@@ -33,7 +33,7 @@ pub struct Silhouette {
 /// # Errors
 ///
 /// If there is not one label for each row, there are fewer than two clusters, a value is not
-/// finite or is beyond ±1e150, or the metric cannot measure the rows:
+/// finite or is beyond ±1e151, or the metric cannot measure the rows:
 ///
 /// - [`Metric::Cosine`] takes no row that is all zero, and [`Metric::Correlation`] none of one value.
 /// - [`Metric::Braycurtis`] takes no negative value, and no row that is all zero.
@@ -78,7 +78,7 @@ pub fn score<L: Hash + Eq>(
 /// # Errors
 ///
 /// If `k` is below 2, above the number of distinct rows or above 1,000, or a value is not
-/// finite or is beyond ±1e150.
+/// finite or is beyond ±1e151.
 pub fn kmeans(rows: ArrayView2<'_, f64>, k: usize, seed: u64) -> Result<Vec<usize>, Error> {
     let geometry = &*checked_geometry(rows, Metric::Euclidean)?;
     let most = geometry.distinct_rows(MAX_K);

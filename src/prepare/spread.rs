@@ -7,6 +7,8 @@ use crate::error::{Result, refuse};
 
 /// Squares of values up to this size, and sums of those, still fit in an f64.
 const LARGEST: f64 = 1e151;
+/// Squares of values down to this size keep their precision.
+const SMALLEST: f64 = 1e-151;
 /// Rows are summed in this many fixed pieces, so that the number of threads changes no bit.
 const PIECES: usize = 64;
 /// A shorter piece is not worth a thread.
@@ -124,11 +126,11 @@ fn fold_columns<A: Copy + Send + Sync>(
 pub fn check_range(spreads: &[Spread], name: impl Fn(usize) -> String) -> Result<()> {
     let is_within = |spread: &Spread| spread.min >= -LARGEST && spread.max <= LARGEST;
     if let Some(at) = spreads.iter().position(|spread| !is_within(spread)) {
-        refuse!("{} has values beyond the limit of ±1e150", name(at));
+        refuse!("{} has values beyond the limit of ±{LARGEST:e}", name(at));
     }
-    let is_minute = |spread: &Spread| spread.max.abs().max(spread.min.abs()) < 1.0 / LARGEST;
+    let is_minute = |spread: &Spread| spread.max.abs().max(spread.min.abs()) < SMALLEST;
     if spreads.iter().all(is_minute) && spreads.iter().any(|spread| spread.range() > 0.0) {
-        refuse!("every value is below the limit of 1e-150");
+        refuse!("every value is below the limit of {SMALLEST:e}");
     }
     Ok(())
 }

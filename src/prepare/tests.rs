@@ -279,6 +279,17 @@ fn scalings() {
 }
 
 #[test]
+fn the_limits_on_values_are_those_that_the_errors_name() {
+    let check = |value: f64| {
+        let spreads = Spread::of_columns(array![[0.0], [value]].view());
+        check_range(&spreads, |_| "x".to_owned())
+    };
+    assert!(check(-1e151).is_ok() && check(1e-151).is_ok());
+    assert_refused(check(-1.1e151), "±1e151");
+    assert_refused(check(0.9e-151), "1e-151");
+}
+
+#[test]
 fn noise_and_blank_labels() {
     let read = |labels: &str, noise| {
         let rows: String = labels
