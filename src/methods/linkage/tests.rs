@@ -59,7 +59,6 @@ fn assert_greedy(linkage: Linkage, geometry: &dyn Geometry) {
 
         let merge = tree.top(k)[0];
         let [a, b] = merge.first_rows.map(|row| cut.cluster_of(row).unwrap());
-        assert_eq!(merge.sizes, [members[a].len(), members[b].len()]);
         assert_close(height(a, b) / least, 1.0, 1e-9);
         assert_close(merge.height / least, 1.0, 1e-6);
         let merged = cut
@@ -143,7 +142,7 @@ fn a_summary_places_every_row_and_keeps_clear_groups() {
         let tree = build(linkage, &*euclidean(&matrix), 300);
         assert!((30..120).contains(&tree.summary_size().unwrap()));
         assert_eq!(tree.cut(3), groups);
-        assert_eq!(tree.top(2)[0].sizes.iter().sum::<usize>(), 600);
+        assert_eq!(tree.cut(1).sizes(), [600]);
     }
 }
 

@@ -16,8 +16,6 @@ pub struct Join {
 pub struct Merge {
     /// Each side's first row, the earlier one first. A cut gives that row the side's label.
     pub first_rows: [usize; 2],
-    /// How many rows each side has.
-    pub sizes: [usize; 2],
     /// The mean distance between the sides; for Ward, the root of twice the inertia that the merge adds.
     pub height: f64,
 }
@@ -32,8 +30,7 @@ impl Tree {
     /// Each join must come after those that made its two clusters.
     pub(super) fn new(leaves: Leaves, joins: Vec<Join>) -> Self {
         let first_rows = leaves.partition.first_rows();
-        let mut sizes = leaves.partition.sizes().to_vec();
-        let mut heights = vec![0.0; sizes.len()];
+        let mut heights = vec![0.0; first_rows.len()];
         let mut merges = Vec::with_capacity(joins.len());
         for join in joins {
             let sides = [join.kept, join.absorbed];
@@ -41,10 +38,8 @@ impl Tree {
             let height = (join.height.max(heights[join.kept])).max(heights[join.absorbed]);
             merges.push(Merge {
                 first_rows: sides.map(|leaf| first_rows[leaf]),
-                sizes: sides.map(|leaf| sizes[leaf]),
                 height,
             });
-            sizes[join.kept] += sizes[join.absorbed];
             heights[join.kept] = height;
         }
         merges.sort_by(|a, b| a.height.total_cmp(&b.height));
