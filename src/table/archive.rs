@@ -8,6 +8,8 @@ use super::bytes;
 use super::fault::{ArchiveFault, Fault, Result};
 use crate::progress::Progress;
 
+pub const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
 /// The member that each kind of zipped workbook has.
 const WORKBOOK_PARTS: [&str; 3] = ["xl/workbook.xml", "xl/workbook.bin", "content.xml"];
 /// Papers that come with a table.

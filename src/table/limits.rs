@@ -22,7 +22,7 @@ const SMALL: usize = 128 << 20;
 const BYTES_PER_CELL: usize = 32;
 /// In each clustering a row has its cluster, a(i), b(i) and neighbor.
 const BYTES_PER_RESULT: usize = 28;
-const GIB: f64 = (1u64 << 30) as f64;
+pub(super) const GIB: f64 = (1u64 << 30) as f64;
 
 /// The machine's memory, or the share of it that this process may use.
 fn memory() -> usize {

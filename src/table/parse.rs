@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::archive::{self, Member, Unpacked};
+use super::archive::{self, Member, Unpacked, ZIP_MAGIC};
 use super::contents::Table;
 use super::draft::Draft;
 use super::fault::{ArchiveFault, Fault, Result};
@@ -14,7 +14,6 @@ use crate::progress::Progress;
 use crate::settings::ReadOptions;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// The container of `.xls`.
 const OLE_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
 

@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::columns;
 use crate::analysis::Study;
+use crate::methods::draw_rows;
 use crate::partition::Partition;
 use crate::random::Stream;
 
@@ -54,12 +55,9 @@ pub fn keywords(study: &Study, partition: &Partition) -> Vec<Vec<String>> {
 
 /// At most `quota` members: at random, since a stride could fall in step with the file's order.
 fn draw(members: Vec<u32>, quota: usize, seed: u64) -> Vec<u32> {
-    if members.len() <= quota {
-        return members;
-    }
     let mut rng = Stream::Keywords.generator(seed);
-    let places = rand::seq::index::sample(&mut rng, members.len(), quota);
-    places.iter().map(|place| members[place]).collect()
+    let places = draw_rows(members.len(), quota, &mut rng);
+    places.into_iter().map(|place| members[place]).collect()
 }
 
 /// In how many of some texts each word occurs.

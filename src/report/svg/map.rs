@@ -14,6 +14,7 @@ use super::draw::{
     label, round, with_halo,
 };
 use crate::analysis::{Clustering, Projection};
+use crate::random::SPREADER;
 use crate::report::facts;
 use crate::words::clip;
 
@@ -97,8 +98,7 @@ fn squares_of([columns, lines]: [usize; 2], places: &[[f32; 2]]) -> Vec<Square> 
 
 /// Fibonacci hashing, so that a table sorted by cluster does not favour its first.
 fn lot(point: usize) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    (point as u64).wrapping_mul(GOLDEN_RATIO)
+    (point as u64).wrapping_mul(SPREADER)
 }
 
 /// One path for each size and colour, in which a dot is a line of no length.

@@ -4,13 +4,12 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{BadCell, Fault, stray_value};
 use crate::error::Error;
-use crate::table::limits::{MAX_CELL_BYTES, MAX_COLUMNS, MAX_INFLATION, MAX_ROWS};
+use crate::table::limits::{GIB, MAX_CELL_BYTES, MAX_COLUMNS, MAX_INFLATION, MAX_ROWS};
 use crate::words::{count, quoted, quoted_list, thousands};
 
 /// After a wrong name the user has to pick from the list, so it is longer.
 const CHOICES_NAMED: usize = 12;
 const MIB: usize = 1 << 20;
-const GIB: usize = 1 << 30;
 
 impl Display for Fault {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -73,7 +72,7 @@ impl Display for Fault {
                 "{} rows of {} columns need about {:.1} GiB, over the limit of this machine's memory",
                 thousands(*rows),
                 thousands(*columns),
-                *needed as f64 / GIB as f64
+                *needed as f64 / GIB
             ),
 
             Self::BadCell { line, cell } => match cell {

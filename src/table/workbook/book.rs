@@ -9,12 +9,12 @@ use zip::ZipArchive;
 use super::sheet::Sheet;
 use super::{damaged, ods};
 use crate::progress::Progress;
+use crate::table::archive::ZIP_MAGIC;
 use crate::table::bytes::GULP;
 use crate::table::fault::{Fault, Result, WorkbookFault};
 use crate::table::format::FileFormat;
 use crate::table::limits;
 
-const ZIP_MAGIC: &[u8] = b"PK";
 /// An .xlsx without this word has no merged cells, and is spared a second parse to list them.
 const MERGE_TAG: &[u8] = b"mergeCell";
 /// Small enough to be searched while it is still in the cache.
