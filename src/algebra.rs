@@ -1,4 +1,5 @@
-//! The linear algebra that several parts share, between ndarray's products and nalgebra's decompositions.
+//! The arithmetic that several parts share: a median, and what lies between ndarray's products and nalgebra's
+//! decompositions.
 
 use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
@@ -96,6 +97,21 @@ impl Axes {
             strengths: self.strengths.slice(s![..count]).to_owned(),
         }
     }
+}
+
+/// Of the values that are not NaN, if any is.
+pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
+    let count = values.len();
+    if count == 0 {
+        return None;
+    }
+    let (below, &mut upper, _) = values.select_nth_unstable_by(count / 2, f64::total_cmp);
+    if count % 2 == 1 {
+        return Some(upper);
+    }
+    let lower = below.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    Some(upper.midpoint(lower))
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use super::directions;
 use super::donors::Donors;
 use super::spread::Spread;
 use super::tails::Tail;
+use crate::algebra::median;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::settings::{Metric, Scale};
@@ -70,7 +71,7 @@ impl Step {
             if categories.contains(&at) {
                 commonest(matrix.column(at))
             } else {
-                median(matrix.column(at))
+                median(matrix.column(at).iter().copied()).unwrap_or(0.0)
             }
         };
         (0..matrix.ncols()).into_par_iter().map(middle).collect()
@@ -314,23 +315,4 @@ fn to_unit_length(row: &mut [f64]) {
     for value in row {
         *value *= shrink;
     }
-}
-
-/// Of the values that are present; 0 if none is.
-fn median(column: ArrayView1<'_, f64>) -> f64 {
-    let mut values: Vec<f64> = column
-        .iter()
-        .copied()
-        .filter(|value| !value.is_nan())
-        .collect();
-    let count = values.len();
-    if count == 0 {
-        return 0.0;
-    }
-    let (below, &mut upper, _) = values.select_nth_unstable_by(count / 2, f64::total_cmp);
-    if count % 2 == 1 {
-        return upper;
-    }
-    let lower = below.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    upper.midpoint(lower)
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use ndarray::{Array2, ArrayView1, s};
 
+use crate::algebra::median;
+
 /// Each is a pass over the rows, and this many columns settle the matter.
 const COLUMNS_CHECKED: usize = 32;
 /// A sum may have been taken before rounding, so it may always be off by this share.
@@ -122,7 +124,7 @@ impl Claim<'_> {
             Statistic::Sum => return (sum - self.value).abs() <= self.rounding_of_sum(count),
             Statistic::Count => return count == self.value,
             Statistic::Mean => mean,
-            Statistic::Median => self.median(),
+            Statistic::Median => median(self.values()).unwrap_or(f64::NAN),
             Statistic::Least => self.least(),
             Statistic::Greatest => self.greatest(),
             Statistic::Deviation => {
@@ -143,15 +145,6 @@ impl Claim<'_> {
         rounding
             .min(MOST_ROUNDING_OF_A_SUM * size)
             .max(SLACK * size)
-    }
-
-    fn median(&self) -> f64 {
-        let mut sorted: Vec<f64> = self.values().collect();
-        sorted.sort_by(f64::total_cmp);
-        match sorted.len() {
-            0 => f64::NAN,
-            length => sorted[(length - 1) / 2].midpoint(sorted[length / 2]),
-        }
     }
 }
 
