@@ -9,6 +9,7 @@ mod arff;
 mod attach;
 mod attach_note;
 mod bytes;
+mod clock;
 mod column;
 mod contents;
 mod delimited;

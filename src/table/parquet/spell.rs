@@ -9,6 +9,7 @@ use parquet::record::Field as Record;
 
 use super::entries::{Entries, Values};
 use super::schema::{Kind, Leaf, Period, Unit};
+use crate::table::clock::{Fraction, clock};
 use crate::table::number;
 
 const EPOCH_YEAR: i16 = 1970;
@@ -107,7 +108,9 @@ fn integer(value: i64, kind: Kind) -> String {
             Some(decimal(Decimal::from_i64(value, precision, scale)))
         }
         Kind::Date => day(value),
-        Kind::TimeOfDay(unit) | Kind::Duration(unit) => Some(clock(duration(value, unit))),
+        Kind::TimeOfDay(unit) | Kind::Duration(unit) => {
+            Some(clock(duration(value, unit), Fraction::Shortest))
+        }
         Kind::Timestamp { unit, is_utc } => timestamp(duration(value, unit), is_utc),
         Kind::Period(length) => period(value, length),
         _ => None,
@@ -127,7 +130,7 @@ fn bytes(value: &ByteArray, kind: Kind) -> Cow<'_, str> {
         }
         (Kind::Interval, &[months, days, millis]) => {
             let [months, days, millis] = [months, days, millis].map(u32::from_le_bytes);
-            let time = clock(duration(millis.into(), Unit::Millis));
+            let time = clock(duration(millis.into(), Unit::Millis), Fraction::Shortest);
             format!("{months} months {days} days {time}").into()
         }
         _ => match as_text(data, kind) {
@@ -159,17 +162,6 @@ fn duration(count: i64, unit: Unit) -> SignedDuration {
         Unit::Micros => SignedDuration::from_micros(count),
         Unit::Nanos => SignedDuration::from_nanos(count),
     }
-}
-
-/// Hours, minutes and seconds; the hours go on past a day.
-fn clock(time: SignedDuration) -> String {
-    let sign = if time.is_negative() { "-" } else { "" };
-    let hours = time.as_hours().abs();
-    let minutes = (time.as_mins() % 60).abs();
-    let seconds = (time.as_secs() % 60).abs();
-    let fraction = format!(".{:09}", time.subsec_nanos().abs());
-    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-    format!("{sign}{hours:02}:{minutes:02}:{seconds:02}{fraction}")
 }
 
 fn day(days: i64) -> Option<String> {

@@ -1,6 +1,9 @@
 //! Dates, times of day and durations as text. A workbook stores each as a number of days.
 
 use calamine::{ExcelDateTime, ExcelDateTimeType};
+use jiff::SignedDuration;
+
+use crate::table::clock::{Fraction, clock};
 
 const MICROS_IN_A_MILLI: f64 = 1e3;
 const MICROS_IN_A_SECOND: u64 = 1_000_000;
@@ -27,7 +30,7 @@ pub fn spell(moment: &ExcelDateTime, with_midnight: bool) -> String {
     if time == 0 && !with_midnight {
         return date;
     }
-    format!("{date} {}", clock(time))
+    format!("{date} {}", spell_micros(time))
 }
 
 /// OpenDocument's `PT30H15M00S`, for a duration or a time of day.
@@ -61,7 +64,7 @@ fn is_from_1904(moment: &ExcelDateTime) -> bool {
 
 fn spell_span(days: f64) -> String {
     let sign = if days < 0.0 { "-" } else { "" };
-    format!("{sign}{}", clock(micros(days)))
+    format!("{sign}{}", spell_micros(micros(days)))
 }
 
 fn micros(days: f64) -> u64 {
@@ -74,21 +77,7 @@ fn micros(days: f64) -> u64 {
     }
 }
 
-/// The hours run on past 24.
-fn clock(micros: u64) -> String {
-    let seconds = micros / MICROS_IN_A_SECOND;
-    let minutes = seconds / 60;
-    let whole = format!(
-        "{:02}:{:02}:{:02}",
-        minutes / 60,
-        minutes % 60,
-        seconds % 60
-    );
-    match micros % MICROS_IN_A_SECOND {
-        0 => whole,
-        fraction => {
-            let digits = format!("{fraction:06}");
-            format!("{whole}.{}", digits.strip_suffix("000").unwrap_or(&digits))
-        }
-    }
+fn spell_micros(micros: u64) -> String {
+    let micros = i64::try_from(micros).unwrap_or(i64::MAX);
+    clock(SignedDuration::from_micros(micros), Fraction::InThrees)
 }
