@@ -42,17 +42,10 @@ fn read(input: &Input, progress: &Progress) -> std::result::Result<Table, Fault>
     }
 }
 
-/// Adds the file's name to a complaint about its content.
 fn blame(source: &Source, fault: Fault) -> Fault {
-    if !fault.is_in_data() {
-        return fault;
-    }
     let file = match source {
         Source::File(path) => path.display().to_string(),
         Source::Stdin | Source::Example(_) => source.name(),
     };
-    Fault::InFile {
-        file,
-        fault: Box::new(fault),
-    }
+    fault.in_file(file)
 }

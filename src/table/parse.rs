@@ -1,11 +1,9 @@
 //! Which reader gets the bytes.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use super::archive::{self, Member, Unpacked, ZIP_MAGIC};
 use super::contents::Table;
 use super::draft::Draft;
-use super::fault::{ArchiveFault, Fault, Result};
+use super::fault::{ArchiveFault, Fault, Result, guarded};
 use super::finish::finish;
 use super::format::FileFormat;
 use super::note::Note;
@@ -104,9 +102,4 @@ fn read_text(bytes: Vec<u8>, options: &ReadOptions, progress: &Progress) -> Resu
     };
     draft.notes.extend(code_page.map(Note::CodePage));
     Ok(draft)
-}
-
-/// Some decoding libraries panic on damaged files.
-fn guarded(read: impl FnOnce() -> Result<Draft>) -> Result<Draft> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(Fault::DecoderPanicked))
 }

@@ -8,6 +8,8 @@ mod records;
 mod wording;
 mod workbook;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::foreign::Foreign;
 use crate::error::Error;
 pub use archive::ArchiveFault;
@@ -109,6 +111,22 @@ impl Fault {
                 | Self::UnknownColumn { .. }
         )
     }
+
+    /// Adds the file's name to a complaint about its content.
+    pub fn in_file(self, file: String) -> Self {
+        if !self.is_in_data() {
+            return self;
+        }
+        Self::InFile {
+            file,
+            fault: Box::new(self),
+        }
+    }
+}
+
+/// Some decoding libraries panic on damaged files.
+pub fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(Fault::DecoderPanicked))
 }
 
 impl From<Error> for Fault {

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::iter::repeat_n;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
@@ -12,7 +11,7 @@ use super::{Part, checked_rows, read_parts};
 use crate::progress::Progress;
 use crate::settings::Source;
 use crate::table::draft::Draft;
-use crate::table::fault::{Fault, ParquetFault, Result};
+use crate::table::fault::{Fault, ParquetFault, Result, guarded};
 use crate::table::{bytes, limits};
 
 const MAGIC: &[u8] = b"PAR1";
@@ -37,8 +36,7 @@ impl Place {
 }
 
 pub fn read_folder(folder: &Path, progress: &Progress) -> Result<Draft> {
-    // The library panics on some damaged files.
-    catch_unwind(AssertUnwindSafe(|| read(folder, progress))).unwrap_or(Err(Fault::DecoderPanicked))
+    guarded(|| read(folder, progress))
 }
 
 fn read(folder: &Path, progress: &Progress) -> Result<Draft> {
@@ -107,7 +105,7 @@ fn open_parts(folder: &Path, places: &[Place], progress: &Progress) -> Result<Ve
     let mut parts = Vec::new();
     let mut size = 0;
     for place in places {
-        let blame = |fault: Fault| fault_in(place, fault);
+        let blame = |fault: Fault| fault.in_file(place.name());
         let content =
             bytes::load(&Source::File(folder.join(&place.path)), progress).map_err(blame)?;
         if !content.starts_with(MAGIC) {
@@ -118,16 +116,6 @@ fn open_parts(folder: &Path, places: &[Place], progress: &Progress) -> Result<Ve
         parts.push(Part::open(content).map_err(blame)?);
     }
     Ok(parts)
-}
-
-fn fault_in(place: &Place, fault: Fault) -> Fault {
-    if !fault.is_in_data() {
-        return fault;
-    }
-    Fault::InFile {
-        file: place.name(),
-        fault: Box::new(fault),
-    }
 }
 
 fn first_difference<'a, T: PartialEq>(ours: &'a [T], theirs: &'a [T]) -> Option<&'a T> {
