@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use ndarray::ArrayView2;
 
 use super::codes::Code;
-use super::losses::{Gaps, LeftOut};
+use super::losses::{FeatureGaps, LeftOut};
 use crate::settings::{Missing, Settings};
 use crate::table::Table;
 
@@ -15,7 +15,7 @@ const ROWS_PER_DROP: usize = 10;
 /// The gaps among the rows that are still in use.
 pub struct Census {
     /// The feature with most comes first.
-    pub gaps: Vec<Gaps>,
+    pub gaps: Vec<FeatureGaps>,
     /// The table rows that have any.
     pub incomplete: Vec<usize>,
     /// Those of them that lack over half their features.
@@ -95,11 +95,11 @@ pub fn values_in(codes: &[Code], column: usize) -> Vec<f64> {
 }
 
 /// From each table column's count, the largest first and without those of none.
-pub fn by_feature(table: &Table, counts: impl Iterator<Item = (usize, usize)>) -> Vec<Gaps> {
+pub fn by_feature(table: &Table, counts: impl Iterator<Item = (usize, usize)>) -> Vec<FeatureGaps> {
     let mut gaps = Vec::new();
     for (column, rows) in counts {
         if rows > 0 {
-            gaps.push(Gaps {
+            gaps.push(FeatureGaps {
                 feature: table.columns[column].name.clone(),
                 rows,
             });

@@ -31,7 +31,7 @@ impl LeftOut {
 
 /// How many rows lack one feature.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Gaps {
+pub struct FeatureGaps {
     pub feature: String,
     pub rows: usize,
 }
@@ -41,14 +41,14 @@ pub struct Gaps {
 pub enum Loss {
     Dropped {
         rows: usize,
-        gaps: Vec<Gaps>,
+        gaps: Vec<FeatureGaps>,
     },
     Filled {
-        gaps: Vec<Gaps>,
+        gaps: Vec<FeatureGaps>,
     },
     /// `spared` is the share of the rows that dropping would have cost, where that is the reason.
     Borrowed {
-        gaps: Vec<Gaps>,
+        gaps: Vec<FeatureGaps>,
         spared: Option<f64>,
     },
     /// Rows with too little left to fill the rest from.
@@ -57,11 +57,11 @@ pub enum Loss {
     },
     Coded {
         codes: Vec<f64>,
-        gaps: Vec<Gaps>,
+        gaps: Vec<FeatureGaps>,
     },
     /// Cells with a level that a model does not know.
     Unseen {
-        cells: Vec<Gaps>,
+        cells: Vec<FeatureGaps>,
     },
     Excluded {
         rows: usize,
@@ -125,7 +125,7 @@ impl Loss {
     }
 }
 
-fn cells(gaps: &[Gaps]) -> usize {
+fn cells(gaps: &[FeatureGaps]) -> usize {
     gaps.iter().map(|gaps| gaps.rows).sum()
 }
 
@@ -157,7 +157,7 @@ impl fmt::Display for Loss {
     }
 }
 
-impl fmt::Display for Gaps {
+impl fmt::Display for FeatureGaps {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             out,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::costs::{Costs, LANES, Meter};
 use super::nearest::Nearest;
 use super::sample::Sample;
-use super::swap::{Choice, Optimum};
+use super::swap::{Lineup, Optimum};
 use crate::error::Result;
 use crate::random::Generator;
 
@@ -63,7 +63,7 @@ impl Finish<'_> {
 
             let optima = starts.par_iter().map(|rows| {
                 let medoids = rows.iter().filter_map(|&row| finalists.candidate(row));
-                Choice::new(&finalists, medoids).descend(self.meter.progress)
+                Lineup::new(&finalists, medoids).descend(self.meter.progress)
             });
             let optima = ranked(optima.collect::<Result<_>>()?);
             let has_settled = optima[0].total >= total * (1.0 - LEAST_GAIN);
@@ -103,13 +103,13 @@ impl Finish<'_> {
 
     /// For each place, the untried rows that would do best there on the sample.
     fn shortlist(&self, medoids: &[usize], tried: &BTreeSet<usize>) -> Result<BTreeSet<usize>> {
-        let choice = Choice::new(self.screen, medoids.iter().copied());
+        let lineup = Lineup::new(self.screen, medoids.iter().copied());
         let mut changes = vec![[0.0; LANES]; medoids.len()];
         let per_place = SHORTLIST.div_ceil(medoids.len());
         let mut leaders = vec![Leaders::new(per_place); medoids.len()];
         for block in 0..self.screen.blocks().len() {
             self.meter.progress.check()?;
-            choice.price(block, &mut changes);
+            lineup.price(block, &mut changes);
             for lane in 0..LANES {
                 let row = self.screen.row(block * LANES + lane);
                 let Some(row) = row.filter(|row| !tried.contains(row)) else {

@@ -25,7 +25,7 @@ use costs::{Costs, Meter};
 use finish::Finish;
 use nearest::Nearest;
 use sample::Sample;
-use swap::{Choice, Optimum};
+use swap::{Lineup, Optimum};
 
 /// The least sample that ranks candidates well enough, and the most, whose matrix takes 64 MiB.
 const LEAST_SAMPLE: usize = 1024;
@@ -175,15 +175,15 @@ impl<'a> Search<'a> {
             Effort::Quick => QUICK_STARTS,
         };
         let descend = |attempt| {
-            let mut choice = match known {
+            let mut lineup = match known {
                 Some(known) if attempt == 0 => {
                     starts::resume(&self.square, &self.sample.rows, known)
                 }
-                _ => Choice::new(&self.square, []),
+                _ => Lineup::new(&self.square, []),
             };
             let rng = &mut Stream::Medoids { k, attempt }.generator(self.task.seed);
-            starts::seed(&mut choice, k, rng);
-            choice.descend(self.task.progress)
+            starts::seed(&mut lineup, k, rng);
+            lineup.descend(self.task.progress)
         };
         let optima = (0..starts).into_par_iter().map(descend);
         Ok(finish::ranked(optima.collect::<Result<_>>()?))
@@ -195,11 +195,11 @@ impl<'a> Search<'a> {
         for part in 0..PARTS {
             let attempt = MOST_STARTS + 1 + part;
             let rng = &mut Stream::Medoids { k, attempt }.generator(self.task.seed);
-            let mut start = Choice::new(&self.square, []);
+            let mut start = Lineup::new(&self.square, []);
             starts::seed(&mut start, k, rng);
             let costs = self.square.part(part, PARTS);
-            let choice = Choice::new(&costs, start.medoids().iter().copied());
-            rivals.push(choice.descend(self.task.progress)?.rows);
+            let lineup = Lineup::new(&costs, start.medoids().iter().copied());
+            rivals.push(lineup.descend(self.task.progress)?.rows);
         }
         Ok(rivals)
     }

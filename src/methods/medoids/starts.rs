@@ -3,16 +3,16 @@
 use rand::RngExt;
 
 use super::costs::Costs;
-use super::swap::Choice;
+use super::swap::Lineup;
 use crate::partition::Partition;
 use crate::random::Generator;
 
 /// Adds medoids up to k, each drawn by what it pays as a client. Stops short if nobody pays.
-pub fn seed(choice: &mut Choice<'_>, k: usize, rng: &mut Generator) {
-    while choice.k() < k {
-        let mut left = rng.random::<f64>() * choice.payments().sum::<f64>();
+pub fn seed(lineup: &mut Lineup<'_>, k: usize, rng: &mut Generator) {
+    while lineup.k() < k {
+        let mut left = rng.random::<f64>() * lineup.payments().sum::<f64>();
         let mut drawn = None;
-        for (client, payment) in choice.payments().enumerate() {
+        for (client, payment) in lineup.payments().enumerate() {
             if payment > 0.0 && left >= 0.0 {
                 drawn = Some(client);
             }
@@ -21,14 +21,14 @@ pub fn seed(choice: &mut Choice<'_>, k: usize, rng: &mut Generator) {
         let Some(drawn) = drawn else {
             return;
         };
-        choice.add(drawn);
+        lineup.add(drawn);
     }
 }
 
 /// The medoid of each known cluster that has any of these rows, which are the clients.
-pub fn resume<'a>(costs: &'a Costs, rows: &[usize], known: &Partition) -> Choice<'a> {
+pub fn resume<'a>(costs: &'a Costs, rows: &[usize], known: &Partition) -> Lineup<'a> {
     let sampled = Partition::from_codes(rows.iter().map(|&row| known.cluster_of(row)), known.k());
-    let mut choice = Choice::new(costs, []);
+    let mut lineup = Lineup::new(costs, []);
     for members in sampled.members() {
         let total = |candidate: u32| -> f64 {
             let costs = members
@@ -40,8 +40,8 @@ pub fn resume<'a>(costs: &'a Costs, rows: &[usize], known: &Partition) -> Choice
             .iter()
             .map(|&member| (member as usize, total(member)));
         if let Some((medoid, _)) = totals.min_by(|one, other| one.1.total_cmp(&other.1)) {
-            choice.add(medoid);
+            lineup.add(medoid);
         }
     }
-    choice
+    lineup
 }

@@ -35,7 +35,7 @@ impl Client {
 }
 
 /// Some candidates, each in a numbered place, and how they serve the clients.
-pub struct Choice<'a> {
+pub struct Lineup<'a> {
     costs: &'a Costs,
     medoids: Vec<usize>,
     columns: Vec<Vec<f32>>,
@@ -50,9 +50,9 @@ pub struct Optimum {
     pub total: f64,
 }
 
-impl<'a> Choice<'a> {
+impl<'a> Lineup<'a> {
     pub fn new(costs: &'a Costs, medoids: impl IntoIterator<Item = usize>) -> Self {
-        let mut choice = Self {
+        let mut lineup = Self {
             costs,
             medoids: Vec::new(),
             columns: Vec::new(),
@@ -60,9 +60,9 @@ impl<'a> Choice<'a> {
             level: Level::new(),
         };
         for medoid in medoids {
-            choice.add(medoid);
+            lineup.add(medoid);
         }
-        choice
+        lineup
     }
 
     pub fn k(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Writing a file whole or not at all, and a stream as it comes.
 
 mod inputs;
-mod stream;
+mod outlet;
 
 use std::fmt::Display;
 use std::fs::{self, File, Metadata};
@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::settings::Input;
 use inputs::{is_input, is_same};
-use stream::Stream;
+use outlet::Outlet;
 
 /// Enough that a large report is not slowed by its system calls.
 pub const WRITE_BUFFER_BYTES: usize = 1 << 16;
@@ -134,9 +134,9 @@ impl Destination {
     ) -> io::Result<()> {
         let stream = match &self.kind {
             Kind::File(path) => return replace(path, content),
-            Kind::StandardOutput => Stream::new(duplicate(io::stdout())?, progress),
-            Kind::StandardError => Stream::new(duplicate(io::stderr())?, progress),
-            Kind::Pipe | Kind::OtherStream => Stream::open(&self.path, progress)?,
+            Kind::StandardOutput => Outlet::new(duplicate(io::stdout())?, progress),
+            Kind::StandardError => Outlet::new(duplicate(io::stderr())?, progress),
+            Kind::Pipe | Kind::OtherStream => Outlet::open(&self.path, progress)?,
         };
         fill(stream, content)
     }

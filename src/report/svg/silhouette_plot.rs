@@ -87,19 +87,19 @@ fn score_at(tick: i32) -> f64 {
 }
 
 /// The strip of the plot that one cluster has.
-struct Outline {
+struct Band {
     cluster: usize,
     top: f64,
     height: f64,
 }
 
-impl Outline {
+impl Band {
     fn baseline(&self) -> f64 {
         self.top + self.height / 2.0 + HALF_TEXT_HEIGHT
     }
 }
 
-fn bands(clustering: &Clustering) -> Vec<Outline> {
+fn bands(clustering: &Clustering) -> Vec<Band> {
     let sizes = clustering.partition().sizes();
     let stride = clustering.k().div_ceil(MOST_CLUSTERS);
     let shown = clustering.appearance.order.iter().step_by(stride);
@@ -113,7 +113,7 @@ fn bands(clustering: &Clustering) -> Vec<Outline> {
     let mut top = TOP;
     for &cluster in shown {
         let height = sliver + row_height * sizes[cluster] as f64;
-        bands.push(Outline {
+        bands.push(Band {
             cluster,
             top,
             height,
@@ -131,7 +131,7 @@ fn add_grid(plot: &mut Group, axis: &WidthScale) {
     }
 }
 
-fn outline(clustering: &Clustering, band: &Outline, axis: &WidthScale) -> Polygon {
+fn outline(clustering: &Clustering, band: &Band, axis: &WidthScale) -> Polygon {
     let scores = &clustering.scores.clusters[band.cluster];
     let most_bars = (BARS_PER_PIXEL * band.height).ceil() as usize;
     let bars = scores.curve.len().min(most_bars);
@@ -150,7 +150,7 @@ fn outline(clustering: &Clustering, band: &Outline, axis: &WidthScale) -> Polygo
         .set("fill", cluster_color(clustering, band.cluster))
 }
 
-fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Outline, axis: &WidthScale) {
+fn add_labels(plot: &mut Group, clustering: &Clustering, band: &Band, axis: &WidthScale) {
     let name = clip(&clustering.cluster_names[band.cluster], LONGEST_NAME);
     let mean = clustering.scores.clusters[band.cluster].mean;
     let size = thousands(clustering.partition().sizes()[band.cluster]);

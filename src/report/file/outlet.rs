@@ -16,12 +16,12 @@ use crate::progress::Progress;
 const PAUSE: Duration = Duration::from_millis(20);
 
 /// A stream whose every wait ends when `progress` is cancelled.
-pub struct Stream<'a> {
+pub struct Outlet<'a> {
     file: File,
     progress: &'a Progress,
 }
 
-impl<'a> Stream<'a> {
+impl<'a> Outlet<'a> {
     pub fn new(file: File, progress: &'a Progress) -> Self {
         Self { file, progress }
     }
@@ -56,7 +56,7 @@ impl<'a> Stream<'a> {
     }
 }
 
-impl Write for Stream<'_> {
+impl Write for Outlet<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         loop {
             match self.file.write(bytes) {
