@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2, Axis};
 
 /// Rows in clusters that are numbered from 0: in the order of their first rows, unless reordered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,5 +136,17 @@ impl Partition {
         Array2::from_shape_fn((self.k(), dims), |(cluster, dim)| {
             sums[cluster * dims + dim] / self.sizes[cluster] as f64
         })
+    }
+
+    /// Each cluster's mean row, summed as offsets from its first. That keeps the precision of a tight
+    /// cluster far out, and the mean of copies is exactly their row.
+    pub fn anchored_means(&self, rows: ArrayView2<'_, f64>) -> Array2<f64> {
+        let anchors = rows.select(Axis(0), self.first_rows());
+        let offsets = self.means(rows.ncols(), |row| {
+            let anchor = anchors.row(self.labels[row] as usize);
+            let pairs = rows.row(row).into_iter().zip(anchor);
+            pairs.map(|(value, anchor)| value - anchor)
+        });
+        offsets + anchors
     }
 }

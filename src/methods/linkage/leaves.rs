@@ -69,11 +69,5 @@ impl Leaves {
 
 /// Each leaf's mean, one after another. That of copies is exactly their row.
 pub fn means(space: &Space, leaves: &Partition) -> Vec<f64> {
-    let first = |leaf: usize| space.row(leaves.first_rows()[leaf]);
-    let offsets = leaves.means(space.dims(), |row| {
-        let origin = first(leaves.labels()[row] as usize);
-        space.row(row).iter().zip(origin).map(|(a, b)| a - b)
-    });
-    let origins = (0..leaves.k()).flat_map(first);
-    origins.zip(&offsets).map(|(a, b)| a + b).collect()
+    leaves.anchored_means(space.matrix()).into_iter().collect()
 }

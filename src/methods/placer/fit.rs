@@ -94,15 +94,8 @@ impl<'a> Fitting<'a> {
         self.partition.covered() / ROWS_PER_MISPLACED
     }
 
-    /// Summed as offsets from a cluster's first row, which keeps the precision of a tight cluster far out.
     fn centres(&self) -> Vec<Prototype> {
-        let anchors = self.points.select(Axis(0), self.partition.first_rows());
-        let offsets = self.partition.means(self.points.ncols(), |row| {
-            let anchor = anchors.row(self.partition.labels()[row] as usize);
-            let pairs = self.points.row(row).into_iter().zip(anchor);
-            pairs.map(|(value, anchor)| value - anchor)
-        });
-        let centres = anchors + offsets;
+        let centres = self.partition.anchored_means(self.points);
         (0..self.partition.k())
             .map(|cluster| Prototype {
                 cluster,
