@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::column::Column;
 use super::format::FileFormat;
-use super::mark::Mark;
+use super::mark::{Ground, Mark};
 use super::note::Note;
 use super::typed::Typed;
 use crate::settings::Decimal;
@@ -34,7 +34,7 @@ impl Draft {
             columns,
             numbers,
             typed: None,
-            mark: Mark::Seen(Decimal::Point),
+            mark: Mark::new(Decimal::Point, Ground::Seen),
         }
     }
 }

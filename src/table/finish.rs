@@ -7,7 +7,7 @@ use super::column::{Column, Tally, Texts};
 use super::contents::Table;
 use super::draft::Draft;
 use super::fault::{Fault, Result};
-use super::mark::{self, Mark};
+use super::mark::{self, Ground, Mark};
 use super::names::name_columns;
 use super::note::Note;
 use super::spellings::Spellings;
@@ -76,7 +76,8 @@ fn fill_numbers<'a>(
         numbers.fill(f64::NAN);
         return None;
     }
-    if mark == Mark::Seen(Decimal::Point) && fill_plain(&mut numbers, texts).is_some() {
+    if mark == Mark::new(Decimal::Point, Ground::Seen) && fill_plain(&mut numbers, texts).is_some()
+    {
         return None;
     }
     let read = mark::read_column(texts, numbers.view(), mark);

@@ -15,42 +15,36 @@ const CHANGED_CELLS_PER_GAIN: usize = 10;
 
 /// What is known of the decimal mark before a column is looked at.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mark {
-    Given(Decimal),
-    /// Other cells of the file use it.
-    Seen(Decimal),
-    /// Nothing tells, but files with this delimiter tend to use it.
-    Usual(Decimal),
+pub struct Mark {
+    pub decimal: Decimal,
+    pub ground: Ground,
     /// The file stores some cells as numbers, which the draft holds already, with NaN for the others.
     /// The mark is for those others alone.
-    BesideStored(Decimal, Ground),
+    pub is_beside_stored: bool,
 }
 
-/// Which of the three a mark for text is.
+/// Why that mark is expected.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ground {
     Given,
+    /// Other cells of the file use it.
     Seen,
+    /// Nothing tells, but files with this delimiter tend to use it.
     Usual,
 }
 
 impl Mark {
-    pub fn decimal(self) -> Decimal {
-        match self {
-            Self::Given(decimal)
-            | Self::Seen(decimal)
-            | Self::Usual(decimal)
-            | Self::BesideStored(decimal, _) => decimal,
+    pub fn new(decimal: Decimal, ground: Ground) -> Self {
+        Self {
+            decimal,
+            ground,
+            is_beside_stored: false,
         }
     }
 
-    pub fn beside_stored(self) -> Self {
-        match self {
-            Self::Given(decimal) => Self::BesideStored(decimal, Ground::Given),
-            Self::Seen(decimal) => Self::BesideStored(decimal, Ground::Seen),
-            Self::Usual(decimal) => Self::BesideStored(decimal, Ground::Usual),
-            Self::BesideStored(..) => self,
-        }
+    /// Whether only the delimiter speaks for decimal commas.
+    pub fn is_guessed_comma(self) -> bool {
+        self.decimal == Decimal::Comma && self.ground == Ground::Usual
     }
 }
 
@@ -60,21 +54,18 @@ pub struct ColumnNumbers {
     pub doubtful_row: Option<usize>,
 }
 
-/// `drafted` is the column's numbers in the draft, which count only under [`Mark::BesideStored`].
+/// `drafted` is the column's numbers in the draft, which count only where the mark is beside stored ones.
 pub fn read_column(texts: &Texts, drafted: ArrayView1<'_, f64>, mark: Mark) -> ColumnNumbers {
-    let text_mark = match mark {
-        Mark::BesideStored(decimal, Ground::Given) => Mark::Given(decimal),
-        Mark::BesideStored(decimal, Ground::Seen) => Mark::Seen(decimal),
-        Mark::BesideStored(decimal, Ground::Usual) => Mark::Usual(decimal),
-        _ => return read_text(texts, mark),
-    };
+    if !mark.is_beside_stored {
+        return read_text(texts, mark);
+    }
     // As a zero, a stored cell counts as a number and favours neither mark.
     let neutral: Texts = texts
         .iter()
         .zip(drafted)
         .map(|(cell, stored)| if stored.is_nan() { cell } else { "0" })
         .collect();
-    let mut read = read_text(&neutral, text_mark);
+    let mut read = read_text(&neutral, mark);
     for (value, &stored) in read.values.iter_mut().zip(drafted) {
         if !stored.is_nan() {
             *value = stored;
@@ -84,9 +75,9 @@ pub fn read_column(texts: &Texts, drafted: ArrayView1<'_, f64>, mark: Mark) -> C
 }
 
 fn read_text(texts: &Texts, mark: Mark) -> ColumnNumbers {
-    if let Mark::Given(decimal) = mark {
+    if mark.ground == Ground::Given {
         return ColumnNumbers {
-            values: read_as(texts, decimal),
+            values: read_as(texts, mark.decimal),
             doubtful_row: None,
         };
     }
@@ -136,10 +127,10 @@ impl<'a> BothWays<'a> {
     }
 
     fn choose(&self, mark: Mark) -> Decimal {
-        if let Mark::Seen(seen) = mark {
+        if mark.ground == Ground::Seen {
             let gain = self.points.abs_diff(self.commas);
             if CHANGED_CELLS_PER_GAIN * gain < self.ambiguous_rows().count() {
-                return seen;
+                return mark.decimal;
             }
         }
         match self.points.cmp(&self.commas) {
@@ -150,18 +141,18 @@ impl<'a> BothWays<'a> {
     }
 
     fn break_tie(&self, mark: Mark) -> Decimal {
-        let Mark::Usual(usual) = mark else {
-            return mark.decimal();
-        };
+        if mark.ground != Ground::Usual {
+            return mark.decimal;
+        }
         let Some(row) = self.ambiguous_rows().next() else {
-            return usual;
+            return mark.decimal;
         };
         // Beside a bare 950, 1.250 is a thousand and more: a fraction would have lost its zero too.
         let mut pairs = self.by_point.iter().zip(&self.by_comma);
         let has_bare_number = pairs.any(|(point, comma)| point == comma && *point != 0.0);
         let has_point = self.texts.get(row).contains('.');
         if has_point == has_bare_number {
-            usual
+            mark.decimal
         } else {
             Decimal::Point
         }
@@ -176,7 +167,7 @@ impl<'a> BothWays<'a> {
         // 1.234 as a fraction surprises no one, unless the delimiter suggests decimal commas.
         let is_ordinary = chosen == Decimal::Point
             && self.texts.get(row).contains('.')
-            && mark != Mark::Usual(Decimal::Comma);
+            && !mark.is_guessed_comma();
         (!is_ordinary).then_some(row)
     }
 }

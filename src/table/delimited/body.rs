@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::edges::Edges;
 use super::piece::{Piece, PieceReader};
 use crate::progress::Progress;
-use crate::settings::{Decimal, Delimiter};
+use crate::settings::Delimiter;
 use crate::table::column::{Column, Texts};
 use crate::table::fault::{Fault, Result};
 use crate::table::limits;
@@ -41,7 +41,7 @@ pub fn read(
     progress: &Progress,
 ) -> Result<Body> {
     // A comma that is only a guess is left for each column to confirm.
-    let plain_mark = (mark != Mark::Usual(Decimal::Comma)).then_some(mark.decimal());
+    let plain_mark = (!mark.is_guessed_comma()).then_some(mark.decimal);
     let reader = PieceReader {
         text,
         delimiter,

@@ -2,7 +2,7 @@
 
 use super::preview::{Kind, Preview, Record};
 use crate::settings::{Decimal, Delimiter};
-use crate::table::mark::Mark;
+use crate::table::mark::{Ground, Mark};
 use crate::table::number;
 
 /// What a reading with even rows and no numbers at all is worth.
@@ -151,7 +151,7 @@ fn has_inside(line: &Record, wanted: &[char]) -> bool {
 /// The mark that the cells from `body` on show, where they read only one way.
 pub fn mark(preview: &Preview, body: usize, given: Option<Decimal>) -> Mark {
     if let Some(mark) = given {
-        return Mark::Given(mark);
+        return Mark::new(mark, Ground::Given);
     }
     let cells = preview
         .uncommented()
@@ -163,9 +163,9 @@ pub fn mark(preview: &Preview, body: usize, given: Option<Decimal>) -> Mark {
         .map(|cell| reads(cell, Decimal::Point) - reads(cell, Decimal::Comma))
         .sum();
     match lead_of_points {
-        1.. => Mark::Seen(Decimal::Point),
-        ..0 => Mark::Seen(Decimal::Comma),
-        0 if preview.delimiter == Delimiter::Byte(b';') => Mark::Usual(Decimal::Comma),
-        0 => Mark::Usual(Decimal::Point),
+        1.. => Mark::new(Decimal::Point, Ground::Seen),
+        ..0 => Mark::new(Decimal::Comma, Ground::Seen),
+        0 if preview.delimiter == Delimiter::Byte(b';') => Mark::new(Decimal::Comma, Ground::Usual),
+        0 => Mark::new(Decimal::Point, Ground::Usual),
     }
 }

@@ -19,7 +19,6 @@ mod staircase;
 use super::draft::Draft;
 use super::fault::{Fault, Result};
 use super::format::FileFormat;
-use super::mark::Mark;
 use super::typed::{Layout, Typed};
 use super::{limits, split};
 use crate::progress::Progress;
@@ -82,10 +81,7 @@ fn read_as(
     };
     let format = FileFormat::Delimited {
         delimiter,
-        has_decimal_commas: matches!(
-            mark,
-            Mark::Given(Decimal::Comma) | Mark::Seen(Decimal::Comma)
-        ),
+        has_decimal_commas: mark.decimal == Decimal::Comma && !mark.is_guessed_comma(),
         has_header: edges.header.is_some(),
     };
     let mut notes = edges.notes;

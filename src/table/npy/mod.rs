@@ -146,7 +146,7 @@ impl Body<'_> {
         }
         drop(elements);
         let mut draft = Draft::binary(self.format(), columns, self.matrix(values)?);
-        draft.mark = draft.mark.beside_stored();
+        draft.mark.is_beside_stored = true;
         Ok(draft)
     }
 

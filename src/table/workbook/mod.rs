@@ -118,7 +118,7 @@ fn in_sheet(sheet: &str, fault: Fault) -> Fault {
 /// Keeps stored numbers from the guess at a decimal mark, and marks the columns of dates and times.
 /// A column without `texts` needs neither: it was read as plain numbers, which no mark changes.
 fn restore_types(draft: &mut Draft, sheet: &Sheet) {
-    draft.mark = draft.mark.beside_stored();
+    draft.mark.is_beside_stored = true;
     for (at, column) in draft.columns.iter_mut().enumerate() {
         let Some(texts) = &column.texts else { continue };
         let stored = sheet.stored_numbers(at);
