@@ -30,7 +30,7 @@ pub fn doubts(study: &Study) -> Vec<Doubt<'_>> {
 
     let mut spoiled = Vec::new();
     for (at, column) in table.columns.iter().enumerate() {
-        if is_spoiled(column) && !settings.labels.contains(&column.name) {
+        if column.is_spoiled() && !column.attached && !settings.labels.contains(&column.name) {
             spoiled.push(at);
         }
     }
@@ -46,11 +46,6 @@ pub fn doubts(study: &Study) -> Vec<Doubt<'_>> {
         doubts.push(Doubt::LikeLabels(suspects));
     }
     doubts
-}
-
-fn is_spoiled(column: &Column) -> bool {
-    let tally = column.tally;
-    !column.attached && !tally.is_numeric() && tally.numbers > tally.words
 }
 
 fn is_like_labels(column: &Column) -> bool {

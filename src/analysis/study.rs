@@ -10,7 +10,7 @@ use crate::error::{Error, Result, refuse};
 use crate::geometry::{self, Geometry};
 use crate::methods::{self, Effort, Task, Trees};
 use crate::partition::Grouping;
-use crate::prepare::{self, Features, Spread};
+use crate::prepare::{self, Features, Role, Spread};
 use crate::progress::Progress;
 use crate::score::Scorer;
 use crate::settings::{MAX_K, Method, Metric, Missing, Settings};
@@ -173,13 +173,17 @@ impl Study {
         (row + 1, cell.filter(|cell| !cell.is_empty()))
     }
 
-    /// Among numbers, a stray word counts as missing too.
+    /// Among numbers, a stray word counts as missing too. In a category, `None` is a level.
     pub fn missing_cells(&self, column: usize) -> usize {
         let tally = self.table.columns[column].tally;
         let feature = self.features.columns.binary_search(&column);
-        let is_amount = feature.is_ok_and(|feature| !self.features.is_category(feature));
-        let has_numbers = tally.is_numeric() || is_amount;
-        let present = if has_numbers {
+        let has_levels = match feature {
+            Ok(feature) => self.features.is_category(feature),
+            Err(_) => self.features.roles[column].role == Role::Category,
+        };
+        let present = if has_levels {
+            tally.with_level()
+        } else if feature.is_ok() || tally.is_numeric() {
             tally.numbers
         } else {
             tally.numbers + tally.words

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use super::names::Words;
 use super::roles::{Assignment, Role};
-use crate::table::Table;
+use crate::table::{Table, number};
 
 /// A few doubled entries do not change what a row is: one row in this many must share its id.
 const ROWS_PER_REPEAT: usize = 10;
@@ -38,7 +38,7 @@ fn rows_sharing(table: &Table, at: usize, rows: &[u32]) -> usize {
     let rows = rows.iter().map(|&row| row as usize);
     if let Some(texts) = &table.columns[at].texts {
         let cells = rows.map(|row| texts.get(row).trim());
-        return count_sharing(cells.filter(super::is_present), texts.len());
+        return count_sharing(cells.filter(|cell| !number::is_absent(cell)), texts.len());
     }
     let values = rows.map(|row| table.numbers[[row, at]]);
     let present = values.filter(|value| !value.is_nan());

@@ -110,6 +110,46 @@ fn auto_goes_by_the_kinds_of_columns() {
 }
 
 #[test]
+fn none_is_a_level_of_a_category_however_common() {
+    let mut text = "pool,rare,gappy,remark,seen,size\n".to_owned();
+    for row in 0..40 {
+        let pool = if row % 4 == 0 { "Yes" } else { "None" };
+        let rare = if row == 7 { "Yes" } else { "-" };
+        let gappy = ["a", "b", "NA", "NA", ""][row % 5];
+        let [remark, seen] = match row % 3 {
+            0 => [format!("remark {row}"), format!("2024-01-{}", row / 3 + 1)],
+            _ => ["-".to_owned(), "-".to_owned()],
+        };
+        text += &format!("{pool},{rare},{gappy},{remark},{seen},{row}.5\n");
+    }
+    let study = study(&text, Settings::default()).unwrap();
+    assert_eq!(study.metric, Metric::Gower);
+    let roles = study.features.roles.iter().map(|it| it.role.name());
+    assert_eq!(
+        roles.collect::<Vec<_>>().join(" "),
+        "feature feature category text date feature"
+    );
+    let missing = [0, 1, 2, 3, 4, 5].map(|column| study.missing_cells(column));
+    assert_eq!(missing, [0, 0, 24, 26, 26, 0]);
+}
+
+#[test]
+fn na_is_a_level_wherever_it_is_a_label() {
+    let mut text = "region,size\n".to_owned();
+    for row in 0..12 {
+        text += &format!("{},{row}.5\n", ["EU", "NA", "NA"][row % 3]);
+    }
+    let options = ReadOptions {
+        na: vec!["none".to_owned()],
+        ..ReadOptions::default()
+    };
+    let table = Table::parse(text.into(), &options, &Progress::default()).unwrap();
+    let (features, _) = Features::select(&table, &under(Metric::Gower)).unwrap();
+    assert_eq!(features.columns, [0, 1]);
+    assert_eq!(features.rows.len(), 12);
+}
+
+#[test]
 fn latitude_comes_first_and_is_checked() {
     let text = "lng,lat\n170.5,10.5\n-170.5,20.5\n";
     let (mut features, mut matrix) = select(text, &Settings::default()).unwrap();

@@ -8,7 +8,7 @@ use super::Features;
 use crate::error::{Result, refuse};
 use crate::partition::Partition;
 use crate::settings::{Decimal, Noise};
-use crate::table::{Declared, Table, number};
+use crate::table::{Table, number};
 use crate::words::{count, quoted};
 
 /// Enough rows to be worth a thread and a list of labels of their own.
@@ -42,11 +42,7 @@ impl Labelling {
         for (label, &code) in &cells.codes {
             labels[code] = label;
         }
-        let keeps_na =
-            table.na.are_literal || table.columns[column].declared == Some(Declared::Strings);
-        let is_label = |cell: &str| {
-            !cell.is_empty() && !table.na.include(cell) && (keeps_na || super::is_present(&cell))
-        };
+        let is_label = |cell: &str| table.na.is_label(cell, table.columns[column].declared);
         let mut is_kept: Vec<bool> = labels.iter().map(|cell| is_label(cell)).collect();
         let is_noise: Vec<bool> = labels
             .iter()

@@ -32,11 +32,6 @@ pub use spread::{Spread, check_range};
 pub use steps::Preparation;
 pub use tails::Tail;
 
-/// Whether a cell is there to be read as a word or a label.
-fn is_present(cell: &&str) -> bool {
-    !crate::table::number::is_absent(cell)
-}
-
 #[cfg(test)]
 mod kinds_tests;
 #[cfg(test)]

@@ -137,6 +137,10 @@ fn words_that_the_file_calls_a_category_are_one_unless_they_name_the_rows() {
         role("wave", |row| format!("2024-0{}", row % 3 + 1)),
         "category"
     );
+    assert_eq!(
+        role("rooms", |row| ["1", "2", "3+"][row % 3].to_owned()),
+        "category"
+    );
     assert_eq!(role("animal", |row| format!("a{}", row % 299)), "text");
     assert_eq!(role("user_id", |row| format!("u{}", row % 200)), "id");
 }

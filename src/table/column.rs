@@ -58,6 +58,12 @@ impl Column {
             tally: Tally::EMPTY,
         }
     }
+
+    /// Whether it is meant as numbers, but has too many strays to be used.
+    pub fn is_spoiled(&self) -> bool {
+        let is_mostly_numbers = self.tally.numbers > self.tally.words;
+        is_mostly_numbers && !self.tally.is_numeric() && self.declared != Some(Declared::Category)
+    }
 }
 
 /// Many short strings in one allocation.
@@ -118,6 +124,8 @@ pub struct Tally {
     pub numbers: usize,
     /// Cells that are neither numbers nor missing.
     pub words: usize,
+    /// Cells such as `None` and `-`: missing among numbers, but levels of a category.
+    pub placeholders: usize,
     pub first_word_row: Option<usize>,
     pub min: f64,
     pub max: f64,
@@ -128,6 +136,7 @@ impl Tally {
     const EMPTY: Self = Self {
         numbers: 0,
         words: 0,
+        placeholders: 0,
         first_word_row: None,
         min: f64::INFINITY,
         max: f64::NEG_INFINITY,
@@ -171,6 +180,15 @@ impl Tally {
             tally.whole &= other.whole;
         }
         tallies
+    }
+
+    /// How many cells have a level, where the column is taken as a category.
+    pub fn with_level(&self) -> usize {
+        if self.is_numeric() {
+            self.numbers
+        } else {
+            self.numbers + self.words + self.placeholders
+        }
     }
 
     /// Nine-tenths of the cells that are present are numbers or, in a short column, all but one.

@@ -129,7 +129,12 @@ pub fn tally_columns(columns: &mut [Column], numbers: ArrayView2<'_, f64>, na: &
 fn count_words(column: &mut Column, numbers: ArrayView1<'_, f64>, na: &Spellings) {
     let Some(texts) = &column.texts else { return };
     for (row, cell) in texts.iter().enumerate() {
-        if numbers[row].is_nan() && !number::is_missing(cell) && !na.include(cell) {
+        if !numbers[row].is_nan() {
+            continue;
+        }
+        if number::is_missing(cell) {
+            column.tally.placeholders += usize::from(na.is_label(cell, column.declared));
+        } else if !na.include(cell) {
             column.tally.words += 1;
             column.tally.first_word_row.get_or_insert(row);
         }

@@ -1,6 +1,6 @@
 //! `--na`: the user's own spellings of a missing value.
 
-use super::column::Texts;
+use super::column::{Declared, Texts};
 use super::contents::Table;
 use super::finish::tally_columns;
 use super::number;
@@ -46,13 +46,19 @@ impl Spellings {
         self.words.iter().any(|word| word == cell)
             || value.is_some_and(|value| self.values.contains(&value))
     }
+
+    /// Whether a cell of a column of that type names a level or a cluster, as against being a gap.
+    pub fn is_label(&self, cell: &str, declared: Option<Declared>) -> bool {
+        let keeps_na = self.are_literal || declared == Some(Declared::Strings);
+        !cell.trim().is_empty() && !self.include(cell) && (keeps_na || !number::is_absent(cell))
+    }
 }
 
 impl Table {
     /// Takes the cells that are spelled so out of the numbers. Their text stays, for an export.
     pub(super) fn with_missing(mut self, lists: &[String]) -> Self {
         self.na = Spellings::of(lists);
-        if self.na.words.is_empty() {
+        if lists.is_empty() {
             return self;
         }
         for at in 0..self.numbers.ncols() {

@@ -6,12 +6,14 @@ use super::reason::{Reason, Strays};
 use super::{Assignment, Role, dates};
 use crate::prepare::names::Words;
 use crate::settings::Metric;
-use crate::table::{Column, Declared, Table, number};
+use crate::table::{Declared, Table, number};
 
 /// More values than this are too many to describe clusters by.
 const MOST_CATEGORIES: usize = 100;
 /// Where more of the cells differ, they name the rows, whatever their stored type.
 const MOST_PERCENT_DISTINCT: usize = 90;
+/// Beside more values, a common `None` or `-` stands for no remark, and does not show that the words repeat.
+const MOST_VALUES_WITH_PLACEHOLDER: usize = 10;
 /// In so few cells a category has little chance to repeat, so one repeat is enough.
 const FEW_CELLS: usize = 10;
 /// In fewer rows a measurement may well run 1, 2, 3, as in a textbook's example.
@@ -160,23 +162,28 @@ fn is_unnamed_class(table: &Table, at: usize) -> bool {
 fn guess_words(table: &Table, at: usize, name: &Words) -> Assignment {
     let column = &table.columns[at];
     let tally = column.tally;
-    let present = tally.numbers + tally.words;
-    let values = count_values(column, MOST_CATEGORIES);
+    let values = count_values(levels(table, at), MOST_CATEGORIES);
+    let written = tally.numbers + tally.words;
+    let present = if values <= MOST_VALUES_WITH_PLACEHOLDER {
+        tally.with_level()
+    } else {
+        written
+    };
     let values_repeat = values <= MOST_CATEGORIES && 2 * values <= present;
 
-    if values > 1 && is_declared_category(column, name) {
+    if values > 1 && is_declared_category(table, at, name) {
         Role::Category.because(Reason::DeclaredCategory)
     } else if tally.numbers >= tally.words
         && let Some(strays) = Strays::of(table, at)
     {
-        let share = tally.numbers as f64 / present as f64;
+        let share = tally.numbers as f64 / written as f64;
         let role = if values_repeat {
             Role::Category
         } else {
             Role::Text
         };
         role.because(Reason::TooFewNumbers { share, strays })
-    } else if dates::are_dates(present_cells(column)) {
+    } else if dates::are_dates(levels(table, at).filter(|cell| !number::is_missing(cell))) {
         Role::Date.because(Reason::DatesOrTimes)
     } else if values == 1 {
         Role::Constant.because(Reason::OneValue)
@@ -190,18 +197,19 @@ fn guess_words(table: &Table, at: usize, name: &Words) -> Assignment {
 }
 
 /// Files give that type to ids and to the names of their rows too, which have nothing in common to describe.
-fn is_declared_category(column: &Column, name: &Words) -> bool {
+fn is_declared_category(table: &Table, at: usize, name: &Words) -> bool {
+    let column = &table.columns[at];
     if column.declared != Some(Declared::Category) || name.names_an_identity() {
         return false;
     }
-    let most_values = present_cells(column).count() * MOST_PERCENT_DISTINCT / 100;
-    count_values(column, most_values) <= most_values
+    let most_values = column.tally.with_level() * MOST_PERCENT_DISTINCT / 100;
+    count_values(levels(table, at), most_values) <= most_values
 }
 
 /// How many different cells there are. It stops counting once they are more than `most`.
-fn count_values(column: &Column, most: usize) -> usize {
+fn count_values<'a>(cells: impl Iterator<Item = &'a str>, most: usize) -> usize {
     let mut values = HashSet::new();
-    for cell in present_cells(column) {
+    for cell in cells {
         values.insert(cell);
         if values.len() > most {
             break;
@@ -210,7 +218,11 @@ fn count_values(column: &Column, most: usize) -> usize {
     values.len()
 }
 
-fn present_cells(column: &Column) -> impl Iterator<Item = &str> {
+/// The cells that a category would not take as gaps.
+fn levels(table: &Table, at: usize) -> impl Iterator<Item = &str> {
+    let column = &table.columns[at];
     let cells = column.texts.iter().flat_map(|texts| texts.iter());
-    cells.filter(|cell| !number::is_absent(cell)).map(str::trim)
+    cells
+        .filter(|cell| table.na.is_label(cell, column.declared))
+        .map(str::trim)
 }

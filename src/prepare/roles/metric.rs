@@ -187,11 +187,10 @@ impl Columns<'_> {
             return (is_chosen && tally.numbers == 0)
                 || (is_in_use && flags::is_flag(self.table, at));
         }
-        let is_spoiled = !tally.is_numeric() && tally.numbers > tally.words;
-        let is_mostly_missing = 2 * (tally.numbers + tally.words) < self.table.rows();
+        let is_mostly_missing = 2 * tally.with_level() < self.table.rows();
         let is_id = Words::of(&column.name).names_an_identity();
         let is_unfit = self.is_like_labels(at) || is_id || is_mostly_missing;
-        !is_spoiled && (is_chosen || !is_unfit)
+        !column.is_spoiled() && (is_chosen || !is_unfit)
     }
 
     fn is_like_labels(&self, at: usize) -> bool {

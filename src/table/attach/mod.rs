@@ -10,12 +10,13 @@ use self::key::{Key, Search};
 use crate::progress::Progress;
 use crate::settings::{ReadOptions, Source};
 use crate::table::attach_note::AttachNote;
-use crate::table::column::{Column, Tally, Texts};
+use crate::table::column::{Column, Declared, Tally, Texts};
 use crate::table::contents::Table;
 use crate::table::fault::{AttachFault, Fault, Result};
 use crate::table::names::name_columns;
 use crate::table::note::Note;
 use crate::table::parse::parse;
+use crate::table::spellings::Spellings;
 use crate::table::{bytes, number, transpose};
 
 /// Columns with a cell for each of the table's rows, and the notes on reading them.
@@ -86,7 +87,7 @@ fn by_key(other: Table, key: &Key) -> Attachment {
     attachment.columns.remove(key.column);
     for column in &mut attachment.columns {
         if let Some(texts) = &column.texts {
-            recount(&mut column.tally, texts);
+            recount(&mut column.tally, texts, column.declared);
         }
     }
     attachment
@@ -139,15 +140,16 @@ fn gather(other: Table, rows: impl Iterator<Item = Option<usize>>) -> Attachment
 }
 
 /// The tally was of the attached file's own rows.
-fn recount(tally: &mut Tally, texts: &Texts) {
+fn recount(tally: &mut Tally, texts: &Texts, declared: Option<Declared>) {
+    let na = Spellings::default();
     tally.numbers = 0;
     tally.words = 0;
+    tally.placeholders = 0;
     tally.first_word_row = None;
     for (row, cell) in texts.iter().enumerate() {
         if number::is_missing(cell) {
-            continue;
-        }
-        if number::read_any(cell).is_some() {
+            tally.placeholders += usize::from(na.is_label(cell, declared));
+        } else if number::read_any(cell).is_some() {
             tally.numbers += 1;
         } else {
             tally.words += 1;
