@@ -52,7 +52,30 @@ pub fn for_each_squared<'a, S: Simd, T: Real>(
     mut each: impl FnMut(usize, T::Vector<S>),
 ) {
     let mut at = 0;
-    // Four rows at a time fill the multiply-add pipelines without spilling registers.
+    // Eight registers of sums fill the multiply-add pipelines: eight rows where a panel's lanes fit one, else four.
+    while size_of::<S::f32s>() == size_of::<T::Vector<S>>() && at + 8 <= count {
+        let rows = [
+            row(at),
+            row(at + 1),
+            row(at + 2),
+            row(at + 3),
+            row(at + 4),
+            row(at + 5),
+            row(at + 6),
+            row(at + 7),
+        ];
+        let [a, b, c, d, e, f, g, h] = squared(simd, panel, rows);
+        each(at, a);
+        each(at + 1, b);
+        each(at + 2, c);
+        each(at + 3, d);
+        each(at + 4, e);
+        each(at + 5, f);
+        each(at + 6, g);
+        each(at + 7, h);
+        at += 8;
+    }
+
     while at + 4 <= count {
         let [a, b, c, d] = squared(
             simd,
