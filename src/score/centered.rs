@@ -1,17 +1,19 @@
 //! Squared Euclidean scores in O(nkd): the mean squared distance from a row to a cluster is
 //! its squared distance to the centre plus the cluster's variance.
 
-use fearless_simd::{Simd, SimdBase, dispatch};
+use std::ops::Range;
+
+use fearless_simd::{Simd, SimdBase, SimdMask, dispatch, f64x8};
 use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::RowScore;
+use super::lanes::{LaneScores, WIDE_LANES};
 use crate::error::Result;
-use crate::geometry::{Real, Space, for_each_squared, pack};
+use crate::geometry::{Space, for_each_squared, pack};
 use crate::partition::{Grouping, Moments, Partition};
 use crate::progress::Progress;
 
-const LANES: usize = <f64 as Real>::LANES;
 /// Enough to repay a task's scratch space, and a whole number of panels.
 const ROWS_PER_TASK: usize = 256;
 /// In a mean squared distance under this share of a centre's squared length, that centre's rounding would show.
@@ -53,34 +55,47 @@ fn score_rows<R>(
     scores: &mut [R],
     finish: impl Fn(RowScore) -> R,
 ) {
-    let centers = clusters.centers.as_slice().unwrap_or_default();
-    let mut panel = vec![0.0; space.dims() * LANES];
-    let mut squares = vec![[0.0; LANES]; partition.k()];
-    for (at, scores) in scores.chunks_mut(LANES).enumerate() {
-        let first = first_row + at * LANES;
+    let mut panel = vec![0.0; space.dims() * WIDE_LANES];
+    for (at, scores) in scores.chunks_mut(WIDE_LANES).enumerate() {
+        let first = first_row + at * WIDE_LANES;
         let rows = first..first + scores.len();
-        pack(rows.map(|row| space.row(row)), &mut panel);
-        dispatch!(space.level, simd => to_centers(simd, &panel, centers, &mut squares));
-        for (lane, score) in scores.iter_mut().enumerate() {
-            let row = first + lane;
-            let mean = |cluster: usize| clusters.mean(space, row, cluster, squares[cluster][lane]);
-            *score = finish(RowScore::from_means(partition, row, mean));
+        pack(rows.clone().map(|row| space.row(row)), &mut panel);
+        let found = dispatch!(space.level, simd => score_panel(simd, space, partition, clusters, rows, &panel));
+        for (score, found) in scores.iter_mut().zip(found) {
+            *score = finish(found);
         }
     }
 }
 
 #[inline(always)]
-fn to_centers<S: Simd>(simd: S, panel: &[f64], centers: &[f64], squares: &mut [[f64; LANES]]) {
-    let dims = panel.len() / LANES;
+fn score_panel<S: Simd>(
+    simd: S,
+    space: &Space,
+    partition: &Partition,
+    clusters: &ClusterCenters<'_>,
+    rows: Range<usize>,
+    panel: &[f64],
+) -> [RowScore; WIDE_LANES] {
+    let centers = clusters.centers.as_slice().unwrap_or_default();
+    let dims = space.dims();
+    let mut lanes = LaneScores::new(simd, partition, rows.clone());
     for_each_squared(
         simd,
         panel,
-        squares.len(),
+        partition.k(),
         #[inline(always)]
         |cluster| &centers[cluster * dims..],
         #[inline(always)]
-        |cluster, squared| squared.store_array(&mut squares[cluster]),
+        |cluster, to_center| {
+            let mut means = to_center + clusters.moments.variances[cluster];
+            if !means.simd_ge(clusters.floors[cluster]).all_true() {
+                let mended = clusters.mend(space, rows.clone(), cluster, means.to_array());
+                means = f64x8::load_array_ref(simd, &mended);
+            }
+            lanes.offer(cluster, means);
+        },
     );
+    lanes.finish(partition)
 }
 
 struct ClusterCenters<'a> {
@@ -105,19 +120,25 @@ impl<'a> ClusterCenters<'a> {
         }
     }
 
-    /// A row's mean squared distance to a cluster, given its squared distance to the centre.
-    #[inline(always)]
-    fn mean(&self, space: &Space, row: usize, cluster: usize, to_center: f64) -> f64 {
-        let mean = to_center + self.moments.variances[cluster];
-        if mean >= self.floors[cluster] {
-            mean
-        } else {
-            self.careful_mean(space.row(row), cluster)
+    /// The mean squared distances from some rows to a cluster, with those under its floor worked out again.
+    #[cold]
+    fn mend(
+        &self,
+        space: &Space,
+        rows: Range<usize>,
+        cluster: usize,
+        mut means: [f64; WIDE_LANES],
+    ) -> [f64; WIDE_LANES] {
+        for (mean, row) in means.iter_mut().zip(rows) {
+            let is_trusted = *mean >= self.floors[cluster];
+            if !is_trusted {
+                *mean = self.careful_mean(space.row(row), cluster);
+            }
         }
+        means
     }
 
-    /// The same, by way of the cluster's anchor, so that the centre is never rounded.
-    #[cold]
+    /// By way of the cluster's anchor, so that the centre is never rounded.
     fn careful_mean(&self, row: &[f64], cluster: usize) -> f64 {
         let to_center: f64 = row
             .iter()

@@ -6,7 +6,11 @@
 //! is bounded for each row: by the triangle inequality, a mean distance is off by no more than
 //! the row's own rounding plus the cluster's mean rounding.
 
+use fearless_simd::{Simd, SimdBase, f64x8};
+
 use super::RowScore;
+use super::lanes::{LaneScores, WIDE_LANES};
+use super::tile::Sums;
 use crate::geometry::Space;
 use crate::partition::Partition;
 
@@ -19,11 +23,12 @@ const MOST_RELATIVE_ERROR: f64 = 5e-6;
 /// Bounds what rounding can have done to the scores of one clustering.
 pub struct Judge<'a> {
     space: &'a Space,
-    pub partition: &'a Partition,
+    partition: &'a Partition,
     /// The mean rounding of each cluster's rows.
     roundings: Vec<f64>,
     /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
     uniform: Vec<bool>,
+    floor: f64,
     /// What raising a distance by the floor rounds away, however small the distance.
     grid_error: f64,
 }
@@ -45,13 +50,37 @@ impl<'a> Judge<'a> {
             partition,
             roundings,
             uniform,
+            floor: f64::from(floor),
             grid_error: f64::from(floor * f32::EPSILON / 2.0),
         }
     }
 
-    /// The row's score from its mean distance to each cluster, or a blank if it could be too far off.
-    pub fn score(&self, row: usize, means: &[f64]) -> RowScore {
-        let score = RowScore::from_means(self.partition, row, |cluster| means[cluster]);
+    /// The scores of the rows in one `half` of a panel, from the panel's sums for each cluster.
+    #[inline(always)]
+    pub fn scores<S: Simd>(
+        &self,
+        simd: S,
+        rows: &[u32],
+        sums: &[Sums],
+        half: usize,
+    ) -> [RowScore; WIDE_LANES] {
+        let mut lanes = LaneScores::new(simd, self.partition, rows.iter().map(|&row| row as usize));
+        // Any other cluster could be the true neighbor, if its rows were rounded enough.
+        let mut lowest_possible_b = f64x8::splat(simd, f64::INFINITY);
+        for (cluster, &size) in self.partition.sizes().iter().enumerate() {
+            let means = sums[cluster].half(simd, half) / size as f64 - self.floor;
+            let others = lanes.offer(cluster, means);
+            lowest_possible_b = lowest_possible_b.min(others - self.roundings[cluster]);
+        }
+        let mut scores = lanes.finish(self.partition);
+        for (lane, &row) in rows.iter().enumerate() {
+            scores[lane] = self.vouch_for(row as usize, scores[lane], lowest_possible_b[lane]);
+        }
+        scores
+    }
+
+    /// The score in the matrix's units, or a blank if it could be too far off.
+    fn vouch_for(&self, row: usize, score: RowScore, lowest_possible_b: f64) -> RowScore {
         let Some(own) = self.partition.cluster_of(row) else {
             return score;
         };
@@ -63,7 +92,7 @@ impl<'a> Judge<'a> {
         } else {
             row_error + self.roundings[own]
         };
-        let b_error = row_error + b - self.lowest_possible_b(own, means);
+        let b_error = row_error + b - lowest_possible_b;
 
         let s_is_close = a_error + b_error <= MOST_ERROR_IN_S * a.max(b);
         let a_is_close = a_error <= MOST_RELATIVE_ERROR * a;
@@ -73,13 +102,5 @@ impl<'a> Judge<'a> {
         } else {
             RowScore::BLANK
         }
-    }
-
-    /// Any other cluster could be the true neighbor, if its rows were rounded enough.
-    fn lowest_possible_b(&self, own: usize, means: &[f64]) -> f64 {
-        (0..means.len())
-            .filter(|&cluster| cluster != own)
-            .map(|cluster| means[cluster] - self.roundings[cluster])
-            .fold(f64::INFINITY, f64::min)
     }
 }

@@ -15,6 +15,7 @@ mod centered;
 mod cluster;
 mod general;
 mod judge;
+mod lanes;
 mod mean;
 mod pairwise;
 mod precise;

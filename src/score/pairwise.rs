@@ -7,8 +7,9 @@ use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
 use super::judge::Judge;
+use super::lanes::WIDE_LANES;
 use super::runs::{BLOCK, Runs};
-use super::tile::{LANES, Strip, Sums, floor_for};
+use super::tile::{LANES, Marks, Strip, Sums, floor_for};
 use super::{RowScore, precise};
 use crate::error::Result;
 use crate::geometry::{Space, pack};
@@ -104,7 +105,7 @@ struct Targets {
     panels: Vec<f32>,
     sums: Vec<Sums>,
     strip: Strip,
-    marks: [Sums; BLOCK + 1],
+    marks: Box<Marks>,
 }
 
 impl<'a> NarrowPass<'a> {
@@ -218,7 +219,7 @@ impl<'a> NarrowPass<'a> {
             panels,
             sums: vec![Sums::default(); panel_count * self.runs.slots()],
             strip: Strip::EMPTY,
-            marks: [Sums::default(); BLOCK + 1],
+            marks: Box::new([Sums::default(); _]),
         }
     }
 
@@ -250,7 +251,8 @@ impl<'a> NarrowPass<'a> {
     /// Turns the complete sums of `rows` into scores, and files that of `rows[at]` under `place(at)`.
     fn finish(&self, rows: &[u32], sums: &[Sums], place: impl Fn(usize) -> usize) {
         for which in 0..self.judges.len() {
-            let found = self.judged_scores(which, rows, sums);
+            let found =
+                dispatch!(self.space.level, simd => self.judged_scores(simd, which, rows, sums));
             let mut scores = lock(&self.scores);
             for (at, score) in found.into_iter().enumerate() {
                 scores[which][place(at)] = score;
@@ -258,17 +260,22 @@ impl<'a> NarrowPass<'a> {
         }
     }
 
-    fn judged_scores(&self, which: usize, rows: &[u32], sums: &[Sums]) -> Vec<RowScore> {
+    #[inline(always)]
+    fn judged_scores<S: Simd>(
+        &self,
+        simd: S,
+        which: usize,
+        rows: &[u32],
+        sums: &[Sums],
+    ) -> Vec<RowScore> {
         let judge = &self.judges[which];
-        let sizes = judge.partition.sizes();
-        let mut means = vec![0.0; sizes.len()];
+
         let mut scores = Vec::with_capacity(rows.len());
-        for (at, &row) in rows.iter().enumerate() {
-            let first_slot = at / LANES * self.runs.slots() + self.runs.first_slots[which];
-            for ((mean, sums), &size) in means.iter_mut().zip(&sums[first_slot..]).zip(sizes) {
-                *mean = sums.lane(at % LANES) / size as f64 - f64::from(self.floor);
+        for (rows, sums) in rows.chunks(LANES).zip(sums.chunks(self.runs.slots())) {
+            let sums = &sums[self.runs.first_slots[which]..];
+            for (half, rows) in rows.chunks(WIDE_LANES).enumerate() {
+                scores.extend(&judge.scores(simd, rows, sums, half)[..rows.len()]);
             }
-            scores.push(judge.score(row as usize, &means));
         }
         scores
     }

@@ -8,16 +8,16 @@ use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f64x8};
 use rayon::prelude::*;
 
 use super::RowScore;
+use super::lanes::WIDE_LANES;
 use crate::error::Result;
-use crate::geometry::{Real, Repeats, RowKey, Space, for_each_squared, pack};
+use crate::geometry::{Repeats, RowKey, Space, for_each_squared, pack};
 use crate::partition::Partition;
 use crate::progress::Progress;
 
-const LANES: usize = <f64 as Real>::LANES;
 /// Rows passed between checks for cancellation.
 const STRETCH: usize = 256;
 
-type Lanes = [f64; LANES];
+type Lanes = [f64; WIDE_LANES];
 
 /// For each partition, the score of each target.
 pub fn score(
@@ -35,7 +35,7 @@ pub fn score(
     let pass = WidePass::new(space, partitions, targets);
     progress.begin("Scoring", lanes.len());
     lanes
-        .par_chunks(LANES)
+        .par_chunks(WIDE_LANES)
         .try_for_each(|lanes| pass.score_panel(lanes, progress))?;
     Ok(pass
         .scores
@@ -118,7 +118,7 @@ impl<'a> WidePass<'a> {
     /// Scores one panel of targets. Each lane lists the places in `targets` that it stands for.
     fn score_panel(&self, lanes: &[&[usize]], progress: &Progress) -> Result<()> {
         let row_at = |place: usize| self.targets[place] as usize;
-        let mut panel = vec![0.0; self.space.dims() * LANES];
+        let mut panel = vec![0.0; self.space.dims() * WIDE_LANES];
         let rows = lanes.iter().map(|places| self.space.row(row_at(places[0])));
         pack(rows, &mut panel);
         let sums = self.sums(&panel, progress)?;
@@ -146,13 +146,13 @@ impl<'a> WidePass<'a> {
         let mut sums: Vec<_> = self
             .partitions
             .iter()
-            .map(|partition| vec![[0.0; LANES]; partition.k() + 1])
+            .map(|partition| vec![[0.0; WIDE_LANES]; partition.k() + 1])
             .collect();
         let sources = match &self.space.repeats {
             Some(repeats) => repeats.firsts.len(),
             None => self.space.len(),
         };
-        let mut distances = [[0.0; LANES]; STRETCH];
+        let mut distances = [[0.0; WIDE_LANES]; STRETCH];
         for first in (0..sources).step_by(STRETCH) {
             let distances = &mut distances[..STRETCH.min(sources - first)];
             dispatch!(self.space.level, simd => self.add_stretch(simd, panel, first, distances, &mut sums));

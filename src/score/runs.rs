@@ -22,12 +22,20 @@ pub struct Runs {
 pub struct Block {
     /// The positions after which some label changes, the block's end included.
     pub cuts: Vec<u8>,
-    pub spans: Vec<Span>,
+    shares: Vec<Share>,
+    /// Those of each share in turn.
+    spans: Vec<Span>,
+}
+
+/// The part of a block that is in one cluster.
+struct Share {
+    slot: u32,
+    spans: u8,
 }
 
 /// A run of one cluster: what the running sum gains between two cuts, 0 being the block's start.
+#[derive(Clone, Copy)]
 pub struct Span {
-    pub slot: u32,
     pub from: u8,
     pub to: u8,
 }
@@ -101,11 +109,11 @@ impl Block {
                     continue;
                 }
                 if let Some(cluster) = partition.cluster_of(row as usize) {
-                    spans.push(Span {
-                        slot: (first_slots[which] + cluster) as u32,
+                    let span = Span {
                         from: opened[which],
                         to: next_cut,
-                    });
+                    };
+                    spans.push(((first_slots[which] + cluster) as u32, span));
                 }
                 opened[which] = next_cut;
                 any_run_ends = true;
@@ -114,6 +122,38 @@ impl Block {
                 cuts.push(at as u8 + 1);
             }
         }
-        Self { cuts, spans }
+        Self::by_slot(cuts, spans)
+    }
+
+    /// Each slot that has rows in the block, with their runs.
+    #[inline(always)]
+    pub fn shares(&self) -> impl Iterator<Item = (usize, &[Span])> {
+        let mut rest = self.spans.as_slice();
+        self.shares.iter().map(move |share| {
+            let spans;
+            (spans, rest) = rest.split_at(usize::from(share.spans));
+            (share.slot as usize, spans)
+        })
+    }
+
+    fn by_slot(cuts: Vec<u8>, mut slotted: Vec<(u32, Span)>) -> Self {
+        slotted.sort_unstable_by_key(|&(slot, _)| slot);
+        let mut groups: Vec<_> = slotted.chunk_by(|a, b| a.0 == b.0).collect();
+        // Loops of equal length in a row are ones whose end the processor can predict.
+        groups.sort_by_key(|group| group.len());
+        let mut shares = Vec::with_capacity(groups.len());
+        let mut spans = Vec::with_capacity(slotted.len());
+        for group in groups {
+            shares.push(Share {
+                slot: group[0].0,
+                spans: group.len() as u8,
+            });
+            spans.extend(group.iter().map(|&(_, span)| span));
+        }
+        Self {
+            cuts,
+            shares,
+            spans,
+        }
     }
 }

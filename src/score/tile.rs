@@ -21,9 +21,14 @@ pub struct Strip([[f32; LANES]; BLOCK]);
 #[repr(align(64))]
 pub struct Sums([[f64; 8]; 2]);
 
+/// The running sums at a block's cuts. There is one for every byte, so that a lookup needs no check.
+pub type Marks = [Sums; 256];
+
 impl Sums {
-    pub fn lane(&self, lane: usize) -> f64 {
-        self.0.as_flattened()[lane]
+    /// Those of the first or the second half of the panel.
+    #[inline(always)]
+    pub fn half<S: Simd>(&self, simd: S, half: usize) -> f64x8<S> {
+        f64x8::load_array_ref(simd, &self.0[half])
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -66,7 +71,7 @@ impl Strip {
         simd: S,
         floor: Option<f32>,
         block: &Block,
-        marks: &mut [Sums; BLOCK + 1],
+        marks: &mut Marks,
         slots: &mut [Sums],
     ) {
         let mut low = f64x8::splat(simd, 0.0);
@@ -86,14 +91,17 @@ impl Strip {
             mark.0 = [low.to_array(), high.to_array()];
             from = usize::from(cut);
         }
-        for span in &block.spans {
-            let from = &marks[usize::from(span.from)].0;
-            let to = &marks[usize::from(span.to)].0;
-            for (half, sums) in slots[span.slot as usize].0.iter_mut().enumerate() {
-                let gained = f64x8::load_array_ref(simd, &to[half])
-                    - f64x8::load_array_ref(simd, &from[half]);
-                (f64x8::load_array_ref(simd, sums) + gained).store_array(sums);
+        for (slot, spans) in block.shares() {
+            let sums = &mut slots[slot];
+            let mut low = sums.half(simd, 0);
+            let mut high = sums.half(simd, 1);
+            for span in spans {
+                let from = &marks[usize::from(span.from)];
+                let to = &marks[usize::from(span.to)];
+                low += to.half(simd, 0) - from.half(simd, 0);
+                high += to.half(simd, 1) - from.half(simd, 1);
             }
+            sums.0 = [low.to_array(), high.to_array()];
         }
     }
 

@@ -205,9 +205,10 @@ impl<'a> OrderedPass<'a> {
                 marks[at + 1] = marks[at] + total(&distances[from..usize::from(cut)]);
                 from = usize::from(cut);
             }
-            for span in &layout.spans {
-                sums[span.slot as usize] +=
-                    marks[usize::from(span.to)] - marks[usize::from(span.from)];
+            for (slot, spans) in layout.shares() {
+                for span in spans {
+                    sums[slot] += marks[usize::from(span.to)] - marks[usize::from(span.from)];
+                }
             }
         }
     }
@@ -233,11 +234,13 @@ impl<'a> OrderedPass<'a> {
 /// Adds what each run of a block gave to the totals of the stretch's rows for that run's slot.
 #[inline(always)]
 fn share_across(layout: &Block, marks: &[Stretch], totals: &mut [Stretch]) {
-    for span in &layout.spans {
-        let from = &marks[usize::from(span.from)];
-        let to = &marks[usize::from(span.to)];
-        for ((total, to), from) in totals[span.slot as usize].iter_mut().zip(to).zip(from) {
-            *total += to - from;
+    for (slot, spans) in layout.shares() {
+        for span in spans {
+            let from = &marks[usize::from(span.from)];
+            let to = &marks[usize::from(span.to)];
+            for ((total, to), from) in totals[slot].iter_mut().zip(to).zip(from) {
+                *total += to - from;
+            }
         }
     }
 }
