@@ -35,6 +35,15 @@ impl<T: Real> Points<T> {
         Self { rows, panels, dims }
     }
 
+    /// Just these rows, in this order.
+    pub fn select(&self, rows: &[u32]) -> Self {
+        let mut values = Vec::with_capacity(rows.len() * self.dims);
+        for &row in rows {
+            values.extend_from_slice(self.row(row as usize));
+        }
+        Self::new(values, self.dims)
+    }
+
     pub fn len(&self) -> usize {
         self.rows.len() / self.dims
     }

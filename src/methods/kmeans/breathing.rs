@@ -108,7 +108,7 @@ fn most_useful<T: Real>(solution: &Solution<'_, T>, keep: usize) -> Result<Vec<T
 fn utilities<T: Real>(solution: &Solution<'_, T>) -> Result<Vec<f64>> {
     let others = solution
         .nearest
-        .runners_up(solution.data, solution.centers())?;
+        .runners_up(solution.data.unordered(), solution.centers())?;
     let mut utilities = vec![0.0; solution.k()];
     for (point, cluster) in solution.labels().enumerate() {
         let detour = others.distances[point] - solution.nearest.distances[point];

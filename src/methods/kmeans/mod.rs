@@ -5,14 +5,14 @@
 
 mod assign;
 mod breathing;
+mod contenders;
 mod drift;
+mod order;
 mod search;
 mod seeding;
 mod solution;
 mod summary;
 mod weighted;
-
-use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
@@ -22,6 +22,7 @@ use crate::geometry::{Points, Real, Space};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 use crate::random::Stream;
+use order::Ordered;
 use solution::Solution;
 use summary::{Cells, Summary};
 use weighted::WeightedPoints;
@@ -30,6 +31,8 @@ use weighted::WeightedPoints;
 const LEAST_ROWS_PER_MEAN: usize = 3;
 /// A quick search takes so few steps that it needs this many to repay the summary.
 const LEAST_ROWS_PER_MEAN_WHEN_QUICK: usize = 40;
+/// Up to this k, a panel's contenders are too large a share of the centres to repay sorting the rows.
+const MOST_K_UNORDERED: usize = 10;
 /// Single precision will do while the inertia is this many times the rows' squared rounding,
 /// which is while a cluster is a thousand times as wide as that rounding.
 const LEAST_INERTIA_PER_ROUNDING: f64 = 1e6;
@@ -109,12 +112,7 @@ fn cells_of<T: Real>(
     seed: u64,
     progress: &Progress,
 ) -> Result<Partition> {
-    let rows = WeightedPoints {
-        points,
-        weights: None,
-        level: space.level,
-        progress,
-    };
+    let rows = WeightedPoints::rows(points, space.level, progress);
     let mut rng = Stream::Summary { size }.generator(seed);
     Ok(Cells::of(rows, size, &mut rng)?.partition())
 }
@@ -122,12 +120,7 @@ fn cells_of<T: Real>(
 /// The local optimum below a partition.
 fn resume(space: &Space, known: &Partition, progress: &Progress) -> Result<Partition> {
     let points = &space.narrow.points;
-    let rows = WeightedPoints {
-        points,
-        weights: None,
-        level: space.level,
-        progress,
-    };
+    let rows = WeightedPoints::rows(points, space.level, progress);
     let means = known.means(space.dims(), |row| {
         points.row(row).iter().map(|&value| f64::from(value))
     });
@@ -178,44 +171,63 @@ fn cluster_points<T: Real>(
     plan: Plan,
     progress: &Progress,
 ) -> Result<Vec<Grouping>> {
-    let rows = WeightedPoints {
-        points,
-        weights: None,
-        level: space.level,
-        progress,
-    };
-    let summaries = summarise(rows, ks, plan)?;
-    ks.par_iter()
-        .with_max_len(1)
-        .map(|&k| {
-            let summary = summaries.get(&Summary::<T>::size_for(k));
-            let best = best_solution(rows, summary, k, plan)?;
+    let rows = WeightedPoints::rows(points, space.level, progress);
+    let mut groupings = Vec::with_capacity(ks.len());
+    for ks in ks.chunk_by(|&a, &b| Summary::<T>::size_for(a) == Summary::<T>::size_for(b)) {
+        let groundwork = Groundwork::for_k(rows, ks[0], plan)?;
+        let found = ks.par_iter().with_max_len(1).map(|&k| {
+            let partition = groundwork.best_partition(rows, k, plan)?;
             progress.advance(k)?;
-            let partition = Partition::from_codes(best.labels().map(Some), k);
             Ok(Grouping::in_space(space, partition))
-        })
-        .collect()
+        });
+        groupings.extend(found.collect::<Result<Vec<_>>>()?);
+    }
+    Ok(groupings)
 }
 
-/// The summaries that `ks` call for, by size. A small table gets none.
-fn summarise<T: Real>(
-    rows: WeightedPoints<'_, T>,
-    ks: &[usize],
-    plan: Plan,
-) -> Result<BTreeMap<usize, Summary<T>>> {
-    let least_rows_per_mean = match plan.effort {
-        Effort::Thorough => LEAST_ROWS_PER_MEAN,
-        Effort::Quick => LEAST_ROWS_PER_MEAN_WHEN_QUICK,
-    };
-    let mut summaries = BTreeMap::new();
-    for &k in ks {
+/// What all the k that call for one size of summary share.
+enum Groundwork<T> {
+    /// A small table is searched as it is.
+    None,
+    Summary(Summary<T>),
+    Ordered(Ordered<T>),
+}
+
+impl<T: Real> Groundwork<T> {
+    fn for_k(rows: WeightedPoints<'_, T>, k: usize, plan: Plan) -> Result<Self> {
+        let least_rows_per_mean = match plan.effort {
+            Effort::Thorough => LEAST_ROWS_PER_MEAN,
+            Effort::Quick => LEAST_ROWS_PER_MEAN_WHEN_QUICK,
+        };
         let size = Summary::<T>::size_for(k);
-        if rows.points.len() > least_rows_per_mean * size && !summaries.contains_key(&size) {
-            let mut rng = Stream::Summary { size }.generator(plan.seed);
-            summaries.insert(size, Summary::of(rows, size, &mut rng)?);
+        if rows.points.len() <= least_rows_per_mean * size {
+            return Ok(Self::None);
         }
+        let mut rng = Stream::Summary { size }.generator(plan.seed);
+        let cells = Cells::of(rows, size, &mut rng)?;
+        if plan.effort == Effort::Thorough && size > Summary::<T>::size_for(MOST_K_UNORDERED) {
+            return Ordered::new(rows, &cells.partition(), plan.seed).map(Self::Ordered);
+        }
+        Ok(Self::Summary(cells.summary(rows)))
     }
-    Ok(summaries)
+
+    fn best_partition(
+        &self,
+        rows: WeightedPoints<'_, T>,
+        k: usize,
+        plan: Plan,
+    ) -> Result<Partition> {
+        let summary = match self {
+            Self::None => None,
+            Self::Summary(summary) => Some(summary),
+            Self::Ordered(ordered) => {
+                let best = best_solution(ordered.weighted(rows), Some(&ordered.summary), k, plan)?;
+                return Ok(ordered.restore(&search::confirm(best)?));
+            }
+        };
+        let best = best_solution(rows, summary, k, plan)?;
+        Ok(Partition::from_codes(best.labels().map(Some), k))
+    }
 }
 
 fn best_solution<'a, T: Real>(
@@ -230,12 +242,7 @@ fn best_solution<'a, T: Real>(
     };
     match summary {
         Some(summary) if summary.points.len() >= k => {
-            let means = WeightedPoints {
-                points: &summary.points,
-                weights: Some(&summary.weights),
-                ..rows
-            };
-            let optima = find_optima(means, k, plan.seed)?;
+            let optima = find_optima(summary.weighted(rows), k, plan.seed)?;
             search::polish(rows, &optima)
         }
         _ => Ok(find_optima(rows, k, plan.seed)?.swap_remove(0)),

@@ -39,6 +39,8 @@ const LEAST_TRIALS: usize = 2;
 const MOST_TRIALS: usize = 12;
 /// How far the summary can misjudge two optima, as a share of the distance between them. Found by trial.
 const MISJUDGEMENT: f64 = 0.05;
+/// Among more clusters than this, its errors on one and another begin to cancel.
+const FEW_CLUSTERS: f64 = 10.0;
 /// That distance counts up to this many times the inertia that the summary hides: one that hides
 /// nothing cannot misjudge.
 const MOST_DISTANCE_PER_HIDDEN: f64 = 2.0;
@@ -127,6 +129,7 @@ pub fn polish<'a, T: Real>(
 ) -> Result<Solution<'a, T>> {
     let most_trials = (MOST_ROWS_TRIED / rows.points.len()).clamp(LEAST_TRIALS, MOST_TRIALS);
     let mut winner = try_on(rows, &optima[0])?;
+    let misjudgement = MISJUDGEMENT * (FEW_CLUSTERS / winner.k() as f64).sqrt().min(1.0);
     let mut tried = vec![&optima[0]];
     // What the rows' inertia has beyond the summary's.
     let mut hidden = winner.inertia() - optima[0].inertia();
@@ -138,7 +141,7 @@ pub fn polish<'a, T: Real>(
             .iter()
             .map(|other| finalist.distance_to(other))
             .fold(f64::INFINITY, f64::min);
-        let doubt = MISJUDGEMENT * apart.min(MOST_DISTANCE_PER_HIDDEN * hidden);
+        let doubt = misjudgement * apart.min(MOST_DISTANCE_PER_HIDDEN * hidden);
         let best_case = finalist.inertia() + hidden - doubt;
         if best_case < winner.inertia() * (1.0 - LEAST_HOPED_GAIN) {
             let challenger = try_on(rows, finalist)?;
@@ -151,6 +154,13 @@ pub fn polish<'a, T: Real>(
     }
     winner.settle(POLISH_TOLERANCE)?;
     Ok(winner)
+}
+
+/// Finishes a solution on ordered points against all centres, so that every point has its nearest.
+pub fn confirm<T: Real>(mut solution: Solution<'_, T>) -> Result<Solution<'_, T>> {
+    solution.data = solution.data.unordered();
+    solution.converge(POLISH_TOLERANCE)?;
+    Ok(solution)
 }
 
 fn try_on<'a, T: Real>(

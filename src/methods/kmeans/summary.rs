@@ -31,13 +31,10 @@ impl<T: Real> Summary<T> {
         }
     }
 
-    pub fn of(rows: WeightedPoints<'_, T>, size: usize, rng: &mut impl Rng) -> Result<Self> {
-        let cells = Cells::of(rows, size, rng)?;
-        let totals = ClusterSums::of(rows, cells.sites, |row| cells.labels[row] as usize);
-        Ok(Self::from_totals(&totals, rows.points.dims()))
-    }
-
-    fn from_totals(totals: &ClusterSums, dims: usize) -> Self {
+    /// The mean of each of so many cells that has any rows.
+    pub fn of(rows: WeightedPoints<'_, T>, cells: usize, cell_of: impl Fn(usize) -> usize) -> Self {
+        let dims = rows.points.dims();
+        let totals = ClusterSums::of(rows, cells, cell_of);
         let mut means = Vec::new();
         let mut weights = Vec::new();
         for (site, &mass) in totals.masses.iter().enumerate() {
@@ -49,6 +46,26 @@ impl<T: Real> Summary<T> {
         Self {
             points: Points::new(means, dims),
             weights,
+        }
+    }
+
+    /// Just these means, in this order.
+    pub fn select(&self, means: &[u32]) -> Self {
+        Self {
+            points: self.points.select(means),
+            weights: means
+                .iter()
+                .map(|&mean| self.weights[mean as usize])
+                .collect(),
+        }
+    }
+
+    /// In place of the `rows` that it stands for.
+    pub fn weighted<'a>(&'a self, rows: WeightedPoints<'a, T>) -> WeightedPoints<'a, T> {
+        WeightedPoints {
+            points: &self.points,
+            weights: Some(&self.weights),
+            ..rows
         }
     }
 }
@@ -92,6 +109,10 @@ impl Cells {
             sites += drawn.len() / dims;
         }
         Ok(Self { labels, sites })
+    }
+
+    pub fn summary<T: Real>(&self, rows: WeightedPoints<'_, T>) -> Summary<T> {
+        Summary::of(rows, self.sites, |row| self.labels[row] as usize)
     }
 
     pub fn partition(&self) -> Partition {

@@ -75,6 +75,21 @@ fn every_cluster_of_a_grid_is_found_on_every_instruction_set() {
 }
 
 #[test]
+fn at_a_large_k_every_row_ends_with_its_nearest_centre() {
+    let matrix = blobs(7000, 3, 6, 4.0, 8);
+    let space = Space::new(matrix.to_shared());
+    for grouping in run(&matrix, &[12, 70]) {
+        let centers = grouping.moments_in(&space).centers();
+        for (row, own) in grouping.partition.assigned() {
+            let squares = (&centers - &matrix.row(row)).powi(2).sum_axis(Axis(1));
+            let least = squares.iter().copied().fold(f64::INFINITY, f64::min);
+            // The last step may still move the centres by a hair.
+            assert!(squares[own].sqrt() <= least.sqrt() + 0.02, "row {row}");
+        }
+    }
+}
+
+#[test]
 fn a_small_far_cluster_is_not_lost_among_many_rows() {
     let mut matrix = blobs(30_000, 3, 2, 8.0, 2);
     for row in [11, 4000, 29_000] {
@@ -111,16 +126,15 @@ fn tight_clusters_far_apart_are_told_apart() {
 #[test]
 fn a_k_does_not_depend_on_the_other_ks_or_the_threads() {
     let matrix = blobs(4000, 5, 1, 0.0, 3);
-    let alone = run(&matrix, &[6]).remove(0).partition;
+    let alone = [12, 6].map(|k| run(&matrix, &[k]).remove(0).partition);
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .unwrap();
-        assert_eq!(
-            pool.install(|| run(&matrix, &[3, 12, 6]))[2].partition,
-            alone
-        );
+        let together = pool.install(|| run(&matrix, &[3, 14, 12, 6]));
+        assert_eq!(together[2].partition, alone[0]);
+        assert_eq!(together[3].partition, alone[1]);
     }
 }
 

@@ -13,33 +13,61 @@ const SEPARATE_SUMS: usize = 8;
 pub struct WeightedPoints<'a, T> {
     pub points: &'a Points<T>,
     pub weights: Option<&'a [T]>,
+    /// Whether near points lie side by side.
+    pub is_ordered: bool,
     pub level: Level,
     pub progress: &'a Progress,
 }
 
-impl<T: Real> WeightedPoints<'_, T> {
+impl<'a, T: Real> WeightedPoints<'a, T> {
+    /// Points that stand for one row each.
+    pub fn rows(points: &'a Points<T>, level: Level, progress: &'a Progress) -> Self {
+        Self {
+            points,
+            weights: None,
+            is_ordered: false,
+            level,
+            progress,
+        }
+    }
+
+    /// The same points, to be measured against every centre.
+    pub fn unordered(self) -> Self {
+        Self {
+            is_ordered: false,
+            ..self
+        }
+    }
+
     pub fn weight(&self, point: usize) -> f64 {
         self.weights.map_or(1.0, |weights| weights[point].into())
     }
 
     /// The weighted sum of one value for each point.
     pub fn total(&self, values: &[T]) -> f64 {
-        let chunks = values[..self.points.len()].chunks(SEPARATE_SUMS);
+        let (chunks, rest) = values[..self.points.len()].as_chunks::<SEPARATE_SUMS>();
         let mut sums = [0.0f64; SEPARATE_SUMS];
         if let Some(weights) = self.weights {
-            for (values, weights) in chunks.zip(weights.chunks(SEPARATE_SUMS)) {
-                for ((sum, &value), &weight) in sums.iter_mut().zip(values).zip(weights) {
-                    *sum += (value * weight).into();
-                }
+            let (weight_chunks, weight_rest) = weights.as_chunks::<SEPARATE_SUMS>();
+            for (values, weights) in chunks.iter().zip(weight_chunks) {
+                add_weighted(&mut sums, values, weights);
             }
+            add_weighted(&mut sums, rest, weight_rest);
         } else {
+            let ones = &[T::from(1u8); SEPARATE_SUMS];
             for values in chunks {
-                for (sum, &value) in sums.iter_mut().zip(values) {
-                    *sum += value.into();
-                }
+                add_weighted(&mut sums, values, ones);
             }
+            add_weighted(&mut sums, rest, ones);
         }
         sums.iter().sum()
+    }
+}
+
+#[inline(always)]
+fn add_weighted<T: Real>(sums: &mut [f64; SEPARATE_SUMS], values: &[T], weights: &[T]) {
+    for ((sum, &value), &weight) in sums.iter_mut().zip(values).zip(weights) {
+        *sum += (value * weight).into();
     }
 }
 
