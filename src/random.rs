@@ -27,6 +27,8 @@ pub enum Stream {
     /// The order in which rows join an estimate's sample.
     Estimate,
     GapSample,
+    /// The row of each cell that its shortfall is measured on.
+    Witnesses,
 
     /// The first guess at a principal component.
     Projection,
@@ -67,6 +69,7 @@ impl Stream {
             Self::Summary { size } => (0, size),
             Self::Estimate => (1, 0),
             Self::GapSample => (1, 1),
+            Self::Witnesses => (1, 2),
 
             Self::Projection => (1, 3),
             Self::Donors => (1, 4),

@@ -1,10 +1,11 @@
 //! Every row's Euclidean score within a margin, from cells that stand for their rows.
 //!
 //! Each cluster is cut into cells (`cut`), which give a row's mean distance to it, with an error
-//! (`sketch`). The rows whose margin is too wide are tried on twice as many cells, and the last
-//! few are scored exactly.
+//! (`sketch`). The rows whose margin is too wide are tried on twice as many cells, of just the
+//! clusters that could still be their neighbor, and the last few are scored exactly.
 
 mod cut;
+mod set;
 mod sketch;
 
 use fearless_simd::{Simd, dispatch};
@@ -18,6 +19,7 @@ use crate::partition::Partition;
 use crate::progress::Progress;
 use crate::random::Stream;
 use cut::Cut;
+use set::ClusterSet;
 use sketch::{Mean, Sketch};
 
 /// With fewer cells a cluster, their scatter says too little about the error.
@@ -40,6 +42,8 @@ pub struct RowEstimates(Vec<Estimate>);
 struct Estimate {
     score: RowScore,
     margin: f32,
+    /// The row's own cluster, and any that could still be its neighbor.
+    contenders: ClusterSet,
 }
 
 impl RowEstimates {
@@ -61,6 +65,7 @@ impl Estimate {
     const UNKNOWN: Self = Self {
         score: RowScore::BLANK,
         margin: f32::INFINITY,
+        contenders: ClusterSet::ALL,
     };
 
     fn is_close(&self) -> bool {
@@ -82,7 +87,11 @@ impl Scorer<'_> {
         }
         if !pending.is_empty() {
             for (&row, score) in pending.iter().zip(self.rows(partition, &pending)?) {
-                estimates[row as usize] = Estimate { score, margin: 0.0 };
+                estimates[row as usize] = Estimate {
+                    score,
+                    margin: 0.0,
+                    ..Estimate::UNKNOWN
+                };
             }
         }
         Ok(Some(RowEstimates(estimates)))
@@ -105,7 +114,7 @@ fn estimate_most(
     let uniform: Vec<bool> = members.iter().map(|rows| are_copies(space, rows)).collect();
     // Cluster by cluster, so that the rows of a panel can pass over the same far clusters.
     let mut pending = members.concat();
-    let mut rng = Stream::Estimate.generator(seed);
+    let mut rng = Stream::Witnesses.generator(seed);
     let mut cells = FIRST_CELLS;
     while pending.len() > FEW_ROWS && saves_work(partition, cells) {
         cuts.par_iter_mut()
@@ -114,16 +123,24 @@ fn estimate_most(
             space,
             partition,
             uniform: &uniform,
+            earlier: estimates,
+
             sketches: cuts.iter().map(|cut| Sketch::new(cut, &mut rng)).collect(),
         };
+        // The first cells are cheap, and rule out most clusters as neighbors.
+        let narrows_field = cells == FIRST_CELLS && partition.k() > 2;
         cells *= 2;
-        if saves_work(partition, cells) && !pass.suits_most(&pending, progress)? {
+        let may_skip = saves_work(partition, cells) && !narrows_field;
+        if may_skip && !pass.suits_most(&pending, progress)? {
             continue;
         }
-        for (&row, estimate) in pending.iter().zip(pass.estimate(&pending, progress)?) {
+        let found = pass.estimate(&pending, progress)?;
+        for (&row, estimate) in pending.iter().zip(found) {
             estimates[row as usize] = estimate;
         }
         pending.retain(|&row| !estimates[row as usize].is_close());
+        // So that the rows of a panel have the same contenders.
+        pending.par_sort_by_cached_key(|&row| estimates[row as usize].contenders);
     }
     Ok(pending)
 }
@@ -145,6 +162,8 @@ struct CellPass<'a> {
     partition: &'a Partition,
     /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
     uniform: &'a [bool],
+    /// What coarser cells gave for each of the space's rows.
+    earlier: &'a [Estimate],
     sketches: Vec<Sketch>,
 }
 
@@ -206,7 +225,10 @@ impl CellPass<'_> {
             let own = self.partition.labels()[row as usize] as usize;
             let rounding = f64::from(self.space.narrow.rounding[row as usize]);
             let bounds = |cluster: usize| self.sketches[cluster].bounds(to_centers[cluster][lane]);
-            let others = clusters.clone().filter(|&cluster| cluster != own);
+            let contenders = self.earlier[row as usize].contenders;
+            let others = clusters
+                .clone()
+                .filter(|&cluster| cluster != own && contenders.may_contain(cluster));
             let highest_b = others
                 .clone()
                 .map(|cluster| bounds(cluster).end)
@@ -220,18 +242,24 @@ impl CellPass<'_> {
     }
 
     /// s(i) falls with a and rises with b, so its extremes are at the ends of their ranges.
-    fn conclude(&self, row: usize, means: impl Iterator<Item = (usize, Mean)>) -> Estimate {
+    fn conclude(&self, row: usize, means: impl Iterator<Item = (usize, Mean)> + Clone) -> Estimate {
         let own = self.partition.labels()[row] as usize;
         let rounding = f64::from(self.space.narrow.rounding[row]);
         let mut score = RowScore::BLANK;
         let mut worst = RowScore::BLANK;
         let mut best = RowScore::BLANK;
-        for (cluster, mean) in means {
+        for (cluster, mean) in means.clone() {
             let error = mean.error + rounding;
             let harm = if cluster == own { error } else { -error };
             score.offer(self.partition, own, cluster, mean.value.max(0.0));
             worst.offer(self.partition, own, cluster, (mean.value + harm).max(0.0));
             best.offer(self.partition, own, cluster, (mean.value - harm).max(0.0));
+        }
+        let mut contenders = ClusterSet::NONE;
+        for (cluster, mean) in means {
+            if cluster == own || mean.value - mean.error - rounding <= best.b() {
+                contenders.insert(cluster);
+            }
         }
         let a = score.a().unwrap_or(0.0);
         let a_error = worst.a().unwrap_or(0.0) - a;
@@ -239,11 +267,15 @@ impl CellPass<'_> {
         let a_is_close = self.uniform[own] || a_error <= MOST_RELATIVE_ERROR * a;
         let b_is_close = b_error <= MOST_RELATIVE_ERROR * score.b();
         if !a_is_close || !b_is_close {
-            return Estimate::UNKNOWN;
+            return Estimate {
+                contenders,
+                ..Estimate::UNKNOWN
+            };
         }
         Estimate {
             score: score.scaled(self.space.narrow.unit),
             margin: (score.s() - worst.s()).max(best.s() - score.s()) as f32,
+            contenders,
         }
     }
 }

@@ -83,6 +83,13 @@ fn margins_hold_on_unbalanced_clusters_with_a_lone_row_and_rows_left_out() {
 }
 
 #[test]
+fn margins_hold_among_more_clusters_than_a_set_has_bits() {
+    let label = |row: usize| if row < 700 { 3 + row % 70 } else { row % 3 };
+    let labels = (0..ROWS).map(|row| Some(label(row))).collect();
+    assert_within_margins(&table(&labels, normal), &labels);
+}
+
+#[test]
 fn margins_hold_on_duplicates() {
     let labels = in_turn(3);
     let noise = |rng: &mut Generator| normal(rng) * f64::from(rng.random_bool(0.2));
