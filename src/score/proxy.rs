@@ -3,7 +3,7 @@
 use super::mean::MeanScore;
 use crate::partition::Partition;
 
-/// The fewest rows that a cluster's estimate rests on.
+/// So many rows give a cluster a fair estimate.
 pub const FROM_EACH_CLUSTER: usize = 50;
 /// Student's t for 95% at that many rows.
 const T_95: f64 = 2.01;
@@ -44,7 +44,8 @@ impl Proxy {
         let skew =
             central_moment(&errors, bias, 3).abs() / variance.powf(1.5).max(f64::MIN_POSITIVE);
         // Skewed errors need a wider interval (Johnson's correction).
-        let reach = T_95 + skew * (2.0 * T_95 * T_95 + 1.0) / (6.0 * count.sqrt());
+        let t = students_t(count);
+        let reach = t + skew * (2.0 * t * t + 1.0) / (6.0 * count.sqrt());
         let unsampled_share = 1.0 - count / size as f64;
         let standard_error = (variance / count * unsampled_share).sqrt();
         MeanScore {
@@ -52,6 +53,18 @@ impl Proxy {
             margin: (reach * standard_error).max(LEAST_MARGIN),
         }
     }
+}
+
+/// For 95%, within a percent from three rows on, and never under that for a fair estimate.
+fn students_t(rows: f64) -> f64 {
+    /// The normal value, and then those of the powers of one over the degrees of freedom.
+    const TERMS: [f64; 4] = [1.96, 2.37, 2.82, 3.6];
+    let inverse = 1.0 / (rows - 1.0);
+    let t = TERMS
+        .iter()
+        .rev()
+        .fold(0.0, |sum, term| sum * inverse + term);
+    t.max(T_95)
 }
 
 fn central_moment(values: &[f64], mean: f64, power: i32) -> f64 {

@@ -18,6 +18,10 @@ use crate::random::Stream;
 
 /// Scoring this many rows against all rows takes longer than scoring every row by a tree.
 const COSTLY_SAMPLE: usize = 20_000;
+/// Where a fair estimate of every cluster would take more rows than this, they share these,
+const MOST_TOPPED_UP: usize = 10_000;
+/// though each needs this many to have a margin.
+const LEAST_FROM_EACH: usize = 3;
 
 impl Scorer<'_> {
     /// Estimates from `size` random rows, topped up in small clusters. The rows of an
@@ -149,10 +153,12 @@ fn gather(
 
 /// The first `size` clustered rows of `order`, and as many more as give each cluster its minimum.
 fn choose(partition: &Partition, order: &[u32], size: usize) -> Vec<u32> {
+    let from_each =
+        (MOST_TOPPED_UP.max(size) / partition.k()).clamp(LEAST_FROM_EACH, FROM_EACH_CLUSTER);
     let mut owed: Vec<usize> = partition
         .sizes()
         .iter()
-        .map(|&size| size.min(FROM_EACH_CLUSTER))
+        .map(|&size| size.min(from_each))
         .collect();
     let mut total_owed: usize = owed.iter().sum();
     let mut rows = Vec::new();
