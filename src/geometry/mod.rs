@@ -3,6 +3,7 @@
 mod bray_curtis;
 mod columns;
 mod embedding;
+mod far;
 mod given;
 mod globe;
 mod gower;

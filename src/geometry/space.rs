@@ -7,6 +7,7 @@ use ndarray::{ArcArray2, ArrayView2};
 use rayon::prelude::*;
 
 use super::Points;
+use super::far::FarRows;
 use super::repeats::{Repeats, RowKey};
 
 /// The origin need only lie among the rows, so the median of about this many will do.
@@ -32,6 +33,7 @@ pub struct Narrow {
     pub unit: f64,
     /// How far rounding moved each row. Results are redone in f64 where this could matter.
     pub rounding: Vec<f32>,
+    pub far: FarRows,
 }
 
 impl Space {
@@ -101,11 +103,11 @@ impl Narrow {
         let rows = values
             .par_chunks(dims)
             .with_min_len(1 + LEAST_VALUES_PER_TASK / dims);
-        let radius = rows
+        let squares: Vec<f64> = rows
             .clone()
             .map(|row| super::squared_distance(row, &origin))
-            .reduce(|| 0.0, f64::max)
-            .sqrt();
+            .collect();
+        let radius = squares.iter().copied().fold(0.0, f64::max).sqrt();
         // Scaling by a power of two rounds nothing.
         let unit = radius.max(LEAST_RADIUS).log2().ceil().exp2();
         let shrink = 1.0 / unit;
@@ -119,6 +121,7 @@ impl Narrow {
             points: Points::new(narrowed, dims),
             unit,
             rounding,
+            far: FarRows::find(&squares, unit),
         }
     }
 }

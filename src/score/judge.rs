@@ -23,8 +23,8 @@ const MOST_RELATIVE_ERROR: f64 = 5e-6;
 /// Bounds what rounding can have done to the scores of one clustering.
 pub struct Judge<'a> {
     space: &'a Space,
-    partition: &'a Partition,
-    /// The mean rounding of each cluster's rows.
+    pub partition: &'a Partition,
+    /// The mean rounding of each cluster's rows. The far ones are measured unrounded.
     roundings: Vec<f64>,
     /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
     uniform: Vec<bool>,
@@ -38,7 +38,9 @@ impl<'a> Judge<'a> {
         let mut roundings = vec![0.0; partition.k()];
         let mut uniform = vec![true; partition.k()];
         for (row, cluster) in partition.assigned() {
-            roundings[cluster] += f64::from(space.narrow.rounding[row]);
+            if !space.narrow.far.contains(row) {
+                roundings[cluster] += f64::from(space.narrow.rounding[row]);
+            }
             let first = partition.first_rows()[cluster];
             uniform[cluster] = uniform[cluster] && space.row(row) == space.row(first);
         }
@@ -81,6 +83,11 @@ impl<'a> Judge<'a> {
 
     /// The score in the matrix's units, or a blank if it could be too far off.
     fn vouch_for(&self, row: usize, score: RowScore, lowest_possible_b: f64) -> RowScore {
+        // Its distances are off the grid.
+        if self.space.narrow.far.contains(row) {
+            return RowScore::BLANK;
+        }
+
         let Some(own) = self.partition.cluster_of(row) else {
             return score;
         };

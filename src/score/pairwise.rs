@@ -1,5 +1,5 @@
 //! Euclidean scores for all clusterings from one pass over the distances, in f32.
-//! The rows that the [`Judge`] doubts are scored again in f64.
+//! The distances to a few far rows are added in f64, and the rows that the [`Judge`] doubts are scored again in f64.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -12,7 +12,7 @@ use super::runs::{BLOCK, Runs};
 use super::tile::{LANES, Marks, Strip, Sums, floor_for};
 use super::{RowScore, precise};
 use crate::error::Result;
-use crate::geometry::{Space, pack};
+use crate::geometry::{Space, pack, squared_distance};
 use crate::partition::Partition;
 use crate::progress::Progress;
 
@@ -115,14 +115,14 @@ impl<'a> NarrowPass<'a> {
         targets: usize,
         progress: &'a Progress,
     ) -> Self {
-        let floor = floor_for(space.len());
+        let floor = floor_for(space.len(), space.narrow.far.radius);
         let judges = partitions
             .iter()
             .map(|partition| Judge::new(space, partition, floor))
             .collect();
         Self {
             space,
-            runs: Runs::new(partitions),
+            runs: Runs::new(partitions, &space.narrow.far.rows),
             judges,
             floor,
             scores: Mutex::new(vec![vec![RowScore::BLANK; targets]; partitions.len()]),
@@ -156,7 +156,7 @@ impl<'a> NarrowPass<'a> {
             dispatch!(self.space.level, simd => self.add_block(simd, &mut targets, block, &mut []));
             self.progress.advance(rows.len())?;
         }
-        self.finish(rows, &targets.sums, |at| first_place + at);
+        self.finish(rows, &mut targets.sums, |at| first_place + at);
         Ok(())
     }
 
@@ -175,7 +175,7 @@ impl<'a> NarrowPass<'a> {
             .try_for_each(|own| self.against_later_blocks(own, &block_sums))?;
         (0..blocks).into_par_iter().for_each(|block| {
             let rows = self.runs.rows(block);
-            self.finish(rows, &lock(&block_sums[block]), |at| rows[at] as usize);
+            self.finish(rows, &mut lock(&block_sums[block]), |at| rows[at] as usize);
         });
         Ok(())
     }
@@ -248,8 +248,35 @@ impl<'a> NarrowPass<'a> {
         }
     }
 
-    /// Turns the complete sums of `rows` into scores, and files that of `rows[at]` under `place(at)`.
-    fn finish(&self, rows: &[u32], sums: &[Sums], place: impl Fn(usize) -> usize) {
+    /// These come last and in a fixed order, since they leave the sums inexact.
+    fn add_far_rows(&self, rows: &[u32], sums: &mut [Sums]) {
+        let space = self.space;
+        for &far in &space.narrow.far.rows {
+            let far = far as usize;
+            let mut slots = Vec::new();
+            for (judge, first_slot) in self.judges.iter().zip(&self.runs.first_slots) {
+                slots.extend(
+                    judge
+                        .partition
+                        .cluster_of(far)
+                        .map(|cluster| first_slot + cluster),
+                );
+            }
+            for (at, &row) in rows.iter().enumerate() {
+                let distance = squared_distance(space.row(row as usize), space.row(far)).sqrt();
+                let raised = distance / space.narrow.unit + f64::from(self.floor);
+                let panel_sums = &mut sums[at / LANES * self.runs.slots()..];
+                for &slot in &slots {
+                    panel_sums[slot].add_to_lane(at % LANES, raised);
+                }
+            }
+        }
+    }
+
+    /// Turns the sums of `rows` over all blocks into scores, and files that of `rows[at]` under `place(at)`.
+    fn finish(&self, rows: &[u32], sums: &mut [Sums], place: impl Fn(usize) -> usize) {
+        self.add_far_rows(rows, sums);
+
         for which in 0..self.judges.len() {
             let found =
                 dispatch!(self.space.level, simd => self.judged_scores(simd, which, rows, sums));

@@ -41,8 +41,10 @@ pub struct Span {
 }
 
 impl Runs {
-    pub fn new(partitions: &[&Partition]) -> Self {
-        let order = sort_by_labels(partitions);
+    /// Of all rows but those `left_out`, which are ascending.
+    pub fn new(partitions: &[&Partition], left_out: &[u32]) -> Self {
+        let mut order = sort_by_labels(partitions);
+        order.retain(|row| left_out.binary_search(row).is_err());
         let first_slots = starts(partitions.iter().map(|partition| partition.k()));
         let blocks = order
             .par_chunks(BLOCK)

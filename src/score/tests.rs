@@ -153,6 +153,25 @@ fn hard_numbers_keep_their_precision() {
     }
 }
 
+#[test]
+fn a_few_extreme_values_are_set_apart_to_the_same_effect() {
+    let rows = 1300;
+    let far_rows = [5, 600, 601];
+    let with_far_rows_alone = by(
+        rows,
+        |row| if far_rows.contains(&row) { 3 } else { row % 3 },
+    );
+    let labellings = [by(rows, |row| row % 4), with_far_rows_alone];
+    for extreme in [999_999.0, -1e9, 1e12, 1e30] {
+        let mut table = blobs(rows, 3, 3, 3.0, 9);
+        for row in far_rows {
+            table[[row, row % 2]] = extreme;
+        }
+        assert_eq!(Space::new(table.to_shared()).narrow.far.rows, [5, 600, 601]);
+        assert_matches_oracle(&table, &labellings, Metric::Euclidean);
+    }
+}
+
 /// How far a mean cosine distance may be from the oracle's.
 ///
 /// Between nearly parallel rows, the rounding of the unit vectors is a large part of the distance.
@@ -361,6 +380,28 @@ fn a_sample_takes_fifty_from_each_cluster_or_all_of_a_smaller_one() {
     assert_eq!((scored(0..3), scored(3..80)), (3, 50));
     assert_eq!(estimate.clusters[0].margin, 0.0);
     assert!(estimate.describe().starts_with('≈'));
+}
+
+#[test]
+fn a_great_many_clusters_share_a_sample_and_keep_honest_margins() {
+    const ROWS: usize = 20_000;
+    const CLUSTERS: usize = 2500;
+    let space = Space::new(blobs(ROWS, 4, 5, 3.0, 7).into_shared());
+    let grouping = group(&space, &by(ROWS, |row| row % CLUSTERS));
+    let scorer = Scorer {
+        geometry: &*geometry::of(Metric::Euclidean, space.matrix().to_shared()),
+        progress: &Progress::default(),
+    };
+    let truth = scorer.exact(&[&grouping]).unwrap().remove(0);
+    let estimate = scorer
+        .estimate(&[(&grouping, None)], 200, 0)
+        .unwrap()
+        .remove(0);
+    assert_eq!(estimate.sampled_rows(), Some(4 * CLUSTERS));
+    assert!((estimate.mean - truth.mean).abs() <= estimate.margin);
+    let pairs = estimate.clusters.iter().zip(&truth.clusters);
+    let covered = pairs.filter(|(guess, truth)| (guess.mean - truth.mean).abs() <= guess.margin);
+    assert!(covered.count() as f64 >= 0.94 * CLUSTERS as f64);
 }
 
 #[test]

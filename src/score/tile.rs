@@ -31,6 +31,10 @@ impl Sums {
         f64x8::load_array_ref(simd, &self.0[half])
     }
 
+    pub fn add_to_lane(&mut self, lane: usize, distance: f64) {
+        self.0.as_flattened_mut()[lane] += distance;
+    }
+
     pub fn add(&mut self, other: &Self) {
         let sums = self.0.as_flattened_mut();
         for (sum, other) in sums.iter_mut().zip(other.0.as_flattened()) {
@@ -39,10 +43,10 @@ impl Sums {
     }
 }
 
-/// The floor for so many rows that lie within 1 of the origin. Distances are then multiples
+/// The floor for so many rows that lie within `radius` of the origin. Distances are then multiples
 /// of floor / 2²³ whose total is under floor × 2³⁰, which 53 bits hold.
-pub fn floor_for(rows: usize) -> f32 {
-    rows.next_power_of_two() as f32 / (1 << 28) as f32
+pub fn floor_for(rows: usize, radius: f32) -> f32 {
+    radius * rows.next_power_of_two() as f32 / (1 << 28) as f32
 }
 
 impl Strip {

@@ -70,7 +70,7 @@ impl<'a> OrderedPass<'a> {
         partitions: &'a [&'a Partition],
         progress: &'a Progress,
     ) -> Self {
-        let runs = Runs::new(partitions);
+        let runs = Runs::new(partitions, &[]);
         let order: Vec<usize> = runs.order.iter().map(|&row| row as usize).collect();
         Self {
             partitions,
