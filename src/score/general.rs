@@ -7,7 +7,7 @@ mod tests;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::RowScore;
+use super::{RowScore, blanks};
 use crate::error::Result;
 use crate::geometry::{Form, Geometry};
 use crate::partition::Partition;
@@ -33,20 +33,9 @@ pub fn score(
         return in_input_order(geometry, partitions, targets, progress);
     }
     let mut scores = ordered::score(geometry, partitions, targets, progress)?;
-    let mut doubted: Vec<usize> = (0..targets.len()).collect();
-    doubted.retain(|&at| scores.iter().any(|scores| scores[at].is_blank()));
-    if doubted.is_empty() {
-        return Ok(scores);
-    }
-    let rows: Vec<u32> = doubted.iter().map(|&at| targets[at]).collect();
-    let redone = in_input_order(geometry, partitions, &rows, progress)?;
-    for (scores, redone) in scores.iter_mut().zip(redone) {
-        for (&at, score) in doubted.iter().zip(redone) {
-            if scores[at].is_blank() {
-                scores[at] = score;
-            }
-        }
-    }
+    blanks::fill(partitions, targets, &mut scores, |partitions, rows| {
+        in_input_order(geometry, partitions, rows, progress)
+    })?;
     Ok(scores)
 }
 

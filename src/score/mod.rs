@@ -10,6 +10,7 @@
 //!
 //! Only the last two grow with the square of the rows, so only they are ever estimated (`sampling`, `cells`).
 
+mod blanks;
 mod cells;
 mod centered;
 mod cluster;
@@ -27,6 +28,8 @@ mod scores;
 mod sorted;
 mod tile;
 mod tree;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -139,6 +142,10 @@ impl Scorer<'_> {
             _ => general::score(self.geometry, partitions, rows, self.progress),
         }
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Euclidean scores for all clusterings from one pass over the distances, in f32.
 //! The distances to a few far rows are added in f64, and the rows that the [`Judge`] doubts are scored again in f64.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use super::judge::Judge;
 use super::lanes::WIDE_LANES;
 use super::runs::{BLOCK, Runs};
 use super::tile::{LANES, Marks, Strip, Sums, floor_for};
-use super::{RowScore, precise};
+use super::{RowScore, blanks, lock, precise};
 use crate::error::Result;
 use crate::geometry::{Space, pack, squared_distance};
 use crate::partition::Partition;
@@ -54,39 +54,10 @@ pub fn score(
         pass.one_way(rows)?;
     }
     let mut scores = pass.into_scores();
-    redo_doubted(space, partitions, rows, &mut scores, progress)?;
+    blanks::fill(partitions, rows, &mut scores, |partitions, rows| {
+        precise::score(space, partitions, rows, progress)
+    })?;
     Ok(scores)
-}
-
-/// Fills in, in f64, the scores that the judges left blank.
-fn redo_doubted(
-    space: &Space,
-    partitions: &[&Partition],
-    rows: &[u32],
-    scores: &mut [Vec<RowScore>],
-    progress: &Progress,
-) -> Result<()> {
-    let places: Vec<usize> = (0..rows.len())
-        .filter(|&at| scores.iter().any(|scores| scores[at].is_blank()))
-        .collect();
-    if places.is_empty() {
-        return Ok(());
-    }
-    let doubted: Vec<usize> = (0..partitions.len())
-        .filter(|&which| scores[which].iter().any(RowScore::is_blank))
-        .collect();
-    let partitions: Vec<&Partition> = doubted.iter().map(|&which| partitions[which]).collect();
-    let targets: Vec<u32> = places.iter().map(|&at| rows[at]).collect();
-    let redone = precise::score(space, &partitions, &targets, progress)?;
-    for (which, redone) in doubted.into_iter().zip(redone) {
-        for (&at, score) in places.iter().zip(redone) {
-            // Only the blanks, so that a score never depends on which other clusterings were in the pass.
-            if scores[which][at].is_blank() {
-                scores[which][at] = score;
-            }
-        }
-    }
-    Ok(())
 }
 
 /// One pass over the distances between the narrow rows.
@@ -306,8 +277,4 @@ impl<'a> NarrowPass<'a> {
         }
         scores
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch, f64x8};
 use rayon::prelude::*;
 
-use super::RowScore;
 use super::lanes::WIDE_LANES;
+use super::{RowScore, lock};
 use crate::error::Result;
 use crate::geometry::{Repeats, RowKey, Space, for_each_squared, pack};
 use crate::partition::Partition;
@@ -123,7 +123,7 @@ impl<'a> WidePass<'a> {
         pack(rows, &mut panel);
         let sums = self.sums(&panel, progress)?;
 
-        let mut scores = self.scores.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut scores = lock(&self.scores);
         for (which, partition) in self.partitions.iter().enumerate() {
             for (lane, &places) in lanes.iter().enumerate() {
                 let means: Vec<f64> = sums[which]

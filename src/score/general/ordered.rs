@@ -3,7 +3,7 @@
 //! Distances are rounded to a grid on which their sums are exact. So the order of the rows, which the other
 //! clusterings decide, changes no bit. A score is left blank where the grid is too coarse for it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::partition::Partition;
 use crate::progress::Progress;
-use crate::score::RowScore;
 use crate::score::pairwise::SYMMETRY_BYTES;
 use crate::score::runs::{BLOCK, Block, Runs};
+use crate::score::{RowScore, lock};
 
 /// A row is measured against so many blocks at a time, whose columns stay in the cache for the next row.
 const BLOCKS_PER_STRETCH: usize = 4;
@@ -253,10 +253,6 @@ fn total(values: &[f64]) -> f64 {
         lanes = std::array::from_fn(|lane| lanes[lane] + vector[lane]);
     }
     lanes.iter().sum::<f64>() + rest.iter().sum::<f64>()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The multiples of a power of two, of which an f64 holds any row's total distance exactly.
