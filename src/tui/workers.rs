@@ -9,10 +9,8 @@ use super::event::Event;
 use super::job::{Job, Lane};
 use crate::progress::{Progress, Status};
 
-/// Computing gives way to drawing, and the analysis, which can take minutes, to what the screen waits for.
-/// On Linux a niceness is for one thread and those that it starts.
-const ANALYSIS_NICENESS: i32 = 12;
-const OTHER_NICENESS: i32 = 4;
+/// Computing gives way to drawing. On Linux this is for one thread alone.
+const NICENESS: i32 = 10;
 
 /// A thread whose panic ends the explorer in good order.
 pub fn spawn(
@@ -50,11 +48,15 @@ impl Workers {
     }
 
     pub fn start(&mut self, job: Job) {
-        let lane = job.lane();
+        let threads = if matches!(job.lane(), Lane::Query(_)) {
+            1
+        } else {
+            self.threads
+        };
         let worker = self
             .lanes
-            .entry(lane)
-            .or_insert_with(|| Worker::new(&self.events, lane, self.threads));
+            .entry(job.lane())
+            .or_insert_with(|| Worker::new(&self.events, threads));
         std::mem::take(&mut worker.progress).cancel();
         _ = worker.jobs.send((job, worker.progress.clone()));
     }
@@ -67,7 +69,7 @@ impl Workers {
 
     /// Of the running job that the user most wants to hear about.
     pub fn status(&self) -> Option<Status> {
-        let running = [Lane::Export, Lane::EveryRow, Lane::Analysis]
+        let running = [Lane::Export, Lane::Analysis]
             .into_iter()
             .filter_map(|lane| self.lanes.get(&lane));
         running
@@ -91,18 +93,10 @@ impl Drop for Workers {
 
 impl Worker {
     /// With a thread pool of its own, so that a short job never queues behind a long one.
-    fn new(events: &Sender<Event>, lane: Lane, most_threads: usize) -> Self {
-        let threads = match lane {
-            Lane::Query(_) => 1,
-            _ => most_threads,
-        };
-        let niceness = match lane {
-            Lane::Analysis => ANALYSIS_NICENESS,
-            _ => OTHER_NICENESS,
-        };
+    fn new(events: &Sender<Event>, threads: usize) -> Self {
         let (jobs, queue) = mpsc::channel::<(Job, Progress)>();
         let thread = spawn(events, move |events| {
-            _ = rustix::process::nice(niceness);
+            _ = rustix::process::nice(NICENESS);
             let pool = rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)
                 .use_current_thread()
