@@ -136,8 +136,9 @@ def million_rows(path: Path) -> Iterator[list[str]]:
     explorer.until("Prepar")
     yield ["change a setting, until the new work shows", duration(time.perf_counter() - began), "100 ms"]
     explorer.until("≈")
-    yield timed_keys(explorer, "switch method", "", ["M"] * 10)
+    explorer.until("within")
     yield ["peak memory after that", f"{explorer.megabytes():,.0f} MB", "1 GB"]
+    yield timed_keys(explorer, "switch method", "", ["M"] * 10)
     yield ["quit", duration(explorer.end(hang_up=False)), "100 ms"]
 
     explorer = Explorer(path)

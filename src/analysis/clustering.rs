@@ -12,7 +12,7 @@ use crate::partition::{Comparison, Grouping, Partition};
 use crate::prepare::{Features, LeftOut};
 use crate::progress::Progress;
 use crate::score::{RowEstimates, RowScore, Scores};
-use crate::settings::Method;
+use crate::settings::{Method, Metric};
 
 /// Which clustering is meant. Given ones sort before found ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -193,9 +193,10 @@ impl Clustering {
         self.scores.is_exact() || self.evidence.every_row.is_some()
     }
 
-    /// Whether some rows lack a score, and the exact pass would be long in bringing it.
+    /// Whether some rows lack a score, and there may be a much quicker way to it than the exact pass.
     pub fn awaits_rows(&self, study: &Study) -> bool {
-        !self.has_every_row() && study.geometry.len() > EXACT_UP_TO
+        let is_large = study.geometry.len() > EXACT_UP_TO;
+        !self.has_every_row() && is_large && study.metric == Metric::Euclidean
     }
 
     /// The same with a score for every row, unless only the exact pass can give that.

@@ -7,7 +7,7 @@ use ratatui::layout::Size;
 
 use super::job::{Saved, Target};
 use super::query::{Query, Reply};
-use crate::analysis::{Outcome, Study};
+use crate::analysis::{Clustering, Outcome, Study};
 use crate::error::Result;
 use crate::table::Table;
 
@@ -34,5 +34,8 @@ pub enum Event {
 pub enum News {
     Prepared(Arc<Study>),
     Improved(Outcome),
+    /// Every k has a score and the evidence is there. All that is left is to make estimates exact.
+    Refining,
+    RowsScored(Clustering),
     Finished(Result<()>),
 }

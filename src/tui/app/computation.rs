@@ -44,6 +44,8 @@ pub struct Computation {
     pub(super) scored_rows: ScoredRows,
     pub is_running: bool,
     pub(super) is_paused: bool,
+    /// Whether all that the analysis has left is to make estimates exact.
+    pub(super) is_refining: bool,
     history: Vec<Moment>,
     /// What the user asked for beyond the sweep: further k, and other methods.
     pub(super) extra: BTreeSet<(Method, usize)>,
@@ -64,12 +66,21 @@ impl Computation {
             scored_rows: ScoredRows::default(),
             is_running: false,
             is_paused: false,
+            is_refining: false,
             history: Vec::new(),
             extra: BTreeSet::new(),
             reached: BTreeSet::new(),
             applied_metrics: Vec::new(),
             number: 0,
         }
+    }
+
+    /// Returns the number for a job that takes the place of any under way.
+    pub(super) fn begin(&mut self) -> u64 {
+        self.is_running = true;
+        self.is_paused = false;
+        self.number += 1;
+        self.number
     }
 
     pub(super) fn max_k(&self) -> usize {
@@ -198,9 +209,9 @@ impl App {
         let Some(table) = self.table.clone() else {
             return;
         };
-        self.computation.number += 1;
-        self.computation.is_running = true;
-        self.computation.is_paused = false;
+        self.computation.begin();
+        self.computation.is_refining = false;
+        self.computation.scored_rows.under_way = None;
         let job = self.computation.job(table, self.selection.choice);
         self.start(Job::Analyse(Box::new(job)));
     }
@@ -275,6 +286,13 @@ impl App {
                 self.names.apply(&mut outcome);
                 computation.scored_rows.apply(&mut outcome);
                 computation.outcome = Some(outcome);
+            }
+            News::Refining => computation.is_refining = true,
+            News::RowsScored(scored) => {
+                computation.scored_rows.keep(scored);
+                if let Some(outcome) = &mut computation.outcome {
+                    computation.scored_rows.apply(outcome);
+                }
             }
             News::Finished(Ok(()) | Err(Error::Cancelled)) => computation.is_running = false,
             News::Finished(Err(error)) => self.analysis_failed(error),

@@ -123,6 +123,7 @@ impl App {
 
     /// What must be done for the events so far, the queries of the present screen included.
     pub fn take_effects(&mut self) -> Vec<Effect> {
+        self.score_rows_on_screen();
         self.ask_for_what_shows();
         // A reply that was dropped gives its pane's lines back.
         self.keep_cursors_in_view();

@@ -172,7 +172,8 @@ impl App {
             if self.outlasts_its_screen(&exchange.query) || wanted.contains(&exchange.query) {
                 self.replies.exchanges.push(exchange);
             } else if exchange.reply.is_none() {
-                self.effects.push(Effect::Stop(Lane::of(&exchange.query)));
+                let lane = Lane::Query(discriminant(&exchange.query));
+                self.effects.push(Effect::Stop(lane));
             }
         }
         for query in wanted {
@@ -202,7 +203,6 @@ impl App {
         match &reply {
             Reply::Order(order) => self.set_order(Some(Arc::clone(order))),
             Reply::Raster(raster) => self.replies.last_raster = Some(Arc::clone(raster)),
-            Reply::EveryRow(scored) => self.keep_rows(scored.clone()),
             Reply::Found(Some(row)) => {
                 self.go_to_row(*row);
                 if self.arrangement.view == View::Clusters {

@@ -33,7 +33,6 @@ impl App {
                 self.sorting.sort,
             ));
         }
-        wanted.extend(self.every_row_query());
         if !clustering.has_every_row() && matches!(view, View::Rows | View::Map) {
             let points = self.points_near_view(&study, clustering);
             wanted.push(Query::Spot(study.clone(), named.clone(), points));

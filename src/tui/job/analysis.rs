@@ -1,6 +1,7 @@
 //! Finding and scoring clusterings, in the order that gives the screen something soonest.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::analysis::{Clustering, ScaleReason, Scaling, Study, Sweep};
 use crate::error::Result;
@@ -15,6 +16,8 @@ pub const EXACT_AT_ONCE: usize = 30_000;
 const MANY_CELLS: usize = 5_000_000;
 /// So many k share a pass over the rows, and appear on screen together.
 const KS_AT_ONCE: usize = 10;
+/// A user who has stayed this long at a k is not just passing it.
+const DWELL: Duration = Duration::from_millis(200);
 
 pub struct AnalysisJob {
     pub number: u64,
@@ -26,6 +29,22 @@ pub struct AnalysisJob {
     pub clusterings: Vec<Clustering>,
     /// Methods and k beyond the settings', the most urgent first.
     pub extra: Vec<(Method, usize)>,
+}
+
+/// Gives every row of one clustering a score. It takes the place of the exact pass, since the two
+/// would share the cores, and together need too much memory.
+pub struct RowsJob {
+    pub number: u64,
+    pub study: Arc<Study>,
+    pub clustering: Clustering,
+}
+
+impl RowsJob {
+    pub(super) fn run(&self, progress: &Progress) -> Result<Clustering> {
+        std::thread::sleep(DWELL);
+        progress.check()?;
+        self.clustering.with_every_row(&self.study, progress)
+    }
 }
 
 impl AnalysisJob {
@@ -89,6 +108,7 @@ impl AnalysisJob {
         }
         // Evidence follows every plot, but comes before the exact pass, which can take minutes and change the answer.
         add_answers_evidence(&mut sweep)?;
+        send(News::Refining);
         sweep.refine()?;
         add_answers_evidence(&mut sweep)
     }

@@ -12,7 +12,7 @@ use super::query::Query;
 use crate::progress::Progress;
 use crate::settings::Input;
 use crate::table::Table;
-pub use analysis::AnalysisJob;
+pub use analysis::{AnalysisJob, RowsJob};
 pub use export::{ExportJob, Saved, Target};
 
 /// A frame waits this long for a query, which is too short to feel under a held key.
@@ -24,23 +24,13 @@ const WORK_PATIENCE: Duration = Duration::from_millis(30);
 pub enum Lane {
     Analysis,
     Export,
-    /// The one query that takes seconds on every core.
-    EveryRow,
     Query(Discriminant<Query>),
-}
-
-impl Lane {
-    pub fn of(query: &Query) -> Self {
-        match query {
-            Query::EveryRow(_) => Self::EveryRow,
-            _ => Self::Query(std::mem::discriminant(query)),
-        }
-    }
 }
 
 pub enum Job {
     Load(Input),
     Analyse(Box<AnalysisJob>),
+    ScoreRows(RowsJob),
     Ask(Query),
     /// Finds out whether an export can go to the name that was typed.
     CheckTarget {
@@ -53,8 +43,8 @@ pub enum Job {
 impl Job {
     pub fn lane(&self) -> Lane {
         match self {
-            Self::Load(_) | Self::Analyse(_) => Lane::Analysis,
-            Self::Ask(query) => Lane::of(query),
+            Self::Load(_) | Self::Analyse(_) | Self::ScoreRows(_) => Lane::Analysis,
+            Self::Ask(query) => Lane::Query(std::mem::discriminant(query)),
             Self::CheckTarget { .. } | Self::Export(_) => Lane::Export,
         }
     }
@@ -62,7 +52,7 @@ impl Job {
     /// How long the next frame may wait for the result.
     pub fn patience(&self) -> Duration {
         match self {
-            Self::Ask(_) => QUERY_PATIENCE,
+            Self::Ask(_) | Self::ScoreRows(_) => QUERY_PATIENCE,
             _ => WORK_PATIENCE,
         }
     }
@@ -74,6 +64,12 @@ impl Job {
                 let number = analysis.number;
                 let send = |news| send(Event::Analysis(number, news));
                 send(News::Finished(analysis.run(progress, &send)));
+            }
+            Self::ScoreRows(job) => {
+                // The only error is cancellation, by whatever takes its place.
+                if let Ok(scored) = job.run(progress) {
+                    send(Event::Analysis(job.number, News::RowsScored(scored)));
+                }
             }
             Self::Ask(query) => {
                 // The only error is cancellation, by a newer query that will get its reply.

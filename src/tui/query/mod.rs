@@ -6,7 +6,6 @@ mod search;
 
 use std::ops::Deref;
 use std::sync::Arc;
-use std::time::Duration;
 
 use ratatui::layout::Size;
 
@@ -26,8 +25,6 @@ pub use search::{Search, places_after};
 
 pub const BINS: usize = 10;
 pub type Histogram = [u32; BINS];
-/// A user who has stayed this long at a k is not just passing it.
-const DWELL: Duration = Duration::from_millis(200);
 
 /// A shared value that equals only itself.
 pub struct ByAddress<T>(pub Arc<T>);
@@ -63,7 +60,6 @@ pub enum Query {
     Order(ByAddress<Study>, Clustering, Sort),
     /// The exact scores of these points, ahead of the rest.
     Spot(ByAddress<Study>, ByAddress<NamedPartition>, Vec<u32>),
-    EveryRow(RowsOf),
     Change(ByAddress<NamedPartition>, ByAddress<NamedPartition>),
     Profiles(ByAddress<Study>, Clustering),
     ProfileTable(ByAddress<Study>, ByAddress<NamedPartition>),
@@ -88,23 +84,9 @@ pub enum Query {
     },
 }
 
-/// A clustering's rows, which stay the same while its means are refined and its clusters named.
-#[derive(Clone)]
-pub struct RowsOf {
-    pub study: ByAddress<Study>,
-    pub clustering: Clustering,
-}
-
-impl PartialEq for RowsOf {
-    fn eq(&self, other: &Self) -> bool {
-        self.study == other.study && self.clustering.choice == other.clustering.choice
-    }
-}
-
 pub enum Reply {
     Order(Arc<Order>),
     Spot(Vec<RowScore>),
-    EveryRow(Clustering),
     Change(String),
     Profiles(Vec<Profile>),
     ProfileTable(ProfileTable),
@@ -136,11 +118,6 @@ impl Query {
                     .scorer(progress)
                     .rows(clustering.partition(), points)?,
             ),
-            Self::EveryRow(RowsOf { study, clustering }) => {
-                std::thread::sleep(DWELL);
-                progress.check()?;
-                Reply::EveryRow(clustering.with_every_row(study, progress)?)
-            }
             Self::Change(from, to) => Reply::Change(facts::change(from, to)),
             Self::Profiles(study, clustering) => {
                 Reply::Profiles(analysis::profiles(study, clustering))

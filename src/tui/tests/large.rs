@@ -1,7 +1,5 @@
 //! Tables so large that estimates come first.
 
-use std::cell::Cell;
-
 use super::*;
 use crate::analysis::EXACT_UP_TO;
 use crate::score::RowEstimates;
@@ -9,34 +7,31 @@ use crate::testing::{blobs, to_csv, with_ks};
 use crate::tui::event::News;
 use crate::tui::job::Lane;
 
-/// Just past the limit for exact reports, with an estimate for k = 2 and 3 and no exact pass.
+/// Runs jobs until there are none, but stops each analysis before it makes estimates exact.
+fn settle_roughly(rig: &mut Rig) {
+    while let Some(jobs) = Some(rig.take_jobs()).filter(|jobs| !jobs.is_empty()) {
+        for job in jobs {
+            let progress = Progress::default();
+            let app = RefCell::new(&mut rig.app);
+            job.run(&progress, &|event| {
+                if matches!(event, Event::Analysis(_, News::Refining)) {
+                    progress.cancel();
+                }
+                app.borrow_mut().update(event);
+            });
+        }
+    }
+}
+
+/// Just past the limit for exact reports, at k = 2 and worst first.
 fn sampled(dims: usize) -> Rig {
     let text = to_csv(&blobs(EXACT_UP_TO + 1, dims, 3, 2.0, 1));
     let mut rig = Rig::unstarted(&text, with_ks([2, 3]), (120, 36));
-    for event in rig.take_jobs().into_iter().flat_map(results) {
-        rig.app.update(event);
+    for key in "→←ss".chars() {
+        rig.tap(key);
     }
-    let progress = Progress::default();
-    let first_outcome = Cell::new(None);
-    let app = RefCell::new(&mut rig);
-    let analysis = app.borrow_mut().take_jobs().remove(0);
-    analysis.run(&progress, &|event| match event {
-        Event::Analysis(_, News::Improved(_)) if progress.check().is_ok() => {
-            progress.cancel();
-            first_outcome.set(Some(event));
-        }
-        Event::Analysis(_, News::Prepared(_)) => app.borrow_mut().app.update(event),
-        _ => {}
-    });
-    rig.app.update(first_outcome.take().unwrap());
-    rig.tap('←');
+    settle_roughly(&mut rig);
     rig
-}
-
-fn starts_on_every_row(rig: &mut Rig) -> bool {
-    rig.take_jobs()
-        .iter()
-        .any(|job| job.lane() == Lane::EveryRow)
 }
 
 /// The exact s(i) of the rows in view.
@@ -54,7 +49,7 @@ fn exact_in_view(rig: &Rig) -> Vec<f64> {
 #[test]
 fn every_row_gets_an_estimate_that_the_table_the_order_the_plot_and_the_csv_share() {
     let mut rig = sampled(4);
-    let screen = rig.press("ss");
+    let screen = rig.screen();
     assert_shows(&screen, "≈ estimates, s(i) within 0.005");
     assert_shows(&screen, "Data, ≈worst first");
     assert_shows(&screen, "max(a, b) ≈ (");
@@ -84,25 +79,20 @@ fn every_row_gets_an_estimate_that_the_table_the_order_the_plot_and_the_csv_shar
 }
 
 #[test]
-fn rows_are_scored_only_where_the_user_stops_and_are_kept_for_a_return() {
+fn rows_are_scored_only_where_the_user_stops_and_the_exact_pass_then_goes_on() {
     let mut rig = sampled(4);
-    rig.settle();
     rig.tap('→');
-    assert!(starts_on_every_row(&mut rig));
+    assert!(matches!(rig.take_jobs()[0], Job::ScoreRows(_)));
     rig.tap('←');
-    assert!(!starts_on_every_row(&mut rig));
-    assert!(
-        rig.effects
-            .iter()
-            .any(|it| matches!(it, Effect::Stop(Lane::EveryRow)))
-    );
-    assert!(rig.app.clustering().unwrap().has_every_row());
+    assert!(matches!(rig.take_jobs()[0], Job::Analyse(_)));
+    let clusterings = &rig.app.outcome().unwrap().clusterings;
+    assert!(clusterings[0].has_every_row() && !clusterings[1].has_every_row());
 }
 
 #[test]
 fn in_two_columns_every_row_is_exact_ahead_of_the_means() {
-    let mut rig = sampled(2);
-    let screen = rig.press("ss");
+    let rig = sampled(2);
+    let screen = rig.screen();
     assert_shows(&screen, "· mean ≈");
     assert_shows(&screen, "Data, worst first");
     assert!(!screen.contains("estimates, s(i)"), "{screen}");
