@@ -162,6 +162,7 @@ fn progress_is_redrawn_a_few_times_a_second_at_most() {
     let folder = folder_with_rows(BUSY);
     let mut pty = Pty::run(folder.path(), "exec silhouette data.csv -k 2 --threads 1");
     pty.wait_for("k = 2 · mean ≈")
+        .wait_for("≈ estimates, s(i) within 0.005")
         .wait_for("left")
         .received
         .clear();

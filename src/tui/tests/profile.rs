@@ -94,7 +94,8 @@ fn the_cross_table_takes_the_focus_and_scrolls_through_levels_that_stay_apart() 
     assert_shows(&rig.press("\t"), "levels 1 to ");
     let screen = rig.press("Gj");
     assert_shows(&screen, "to 30 of 30");
-    assert_eq!(screen.matches("…29 ").count(), 3, "{screen}");
+    assert_shows(&screen, "…29 ");
+    assert_shows(&screen, "3% in all.");
     assert_shows(&rig.press("\x1b"), "Tab to scroll");
 
     let screen = rig.press("2");

@@ -12,7 +12,7 @@ use crate::words::{clip, count, measure, percent};
 const BORDER: f64 = 0.1;
 const WELL_PLACED: f64 = 0.5;
 /// Names are cut to these, so that what is said of them still fits.
-const WIDEST_COLUMN_NAME: usize = 24;
+const WIDEST_NAME: usize = 24;
 pub const WIDEST_CLUSTER_NAME: usize = 16;
 
 pub fn about_cursor(app: &App, width: usize) -> Option<String> {
@@ -21,30 +21,30 @@ pub fn about_cursor(app: &App, width: usize) -> Option<String> {
         View::Columns => {
             let study = app.study()?;
             let at = app.cursors.columns.at;
-            let name = clip(&study.table.columns[at].name, WIDEST_COLUMN_NAME);
+            let name = clip(&study.table.columns[at].name, WIDEST_NAME);
             Some(format!("{name}: {}", study.features.roles[at].reason))
         }
         View::Clusters => Some(about_cluster(app)),
-        View::Profile => about_line(app),
+        View::Profile => about_line(app, width),
         View::Tree => about_branch(app),
     }
 }
 
 /// The figure where the profile's two cursors cross, in words.
-fn about_line(app: &App) -> Option<String> {
-    /// Room for the names that the heat map has to cut.
-    const WIDEST_NAME: usize = 40;
+fn about_line(app: &App, width: usize) -> Option<String> {
     let clustering = app.clustering()?;
     let line = app.cursor_line()?;
     let cluster = app.cursor_cluster()?;
-    Some(format!(
-        "{} is {} in cluster {} ({}), and {} in all.",
-        app.labels()?.of(line, WIDEST_NAME),
+    let figures = format!(
+        " is {} in cluster {} ({}), and {} in all.",
         figure(line, line.values[cluster]),
         clip(&clustering.cluster_names[cluster], WIDEST_NAME),
         count(clustering.partition().sizes()[cluster], "row"),
         figure(line, line.overall)
-    ))
+    );
+    // The label gives way, since a figure cut short would read as another.
+    let room = width.saturating_sub(figures.width());
+    Some(app.labels()?.of(line, room) + &figures)
 }
 
 /// Where the rows of the cursor's branch came from, at the k on screen or where it starts.
