@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use crossterm::cursor::{Hide, MoveRight, MoveTo};
+use crossterm::cursor::{Hide, MoveRight, MoveTo, MoveToColumn};
 use crossterm::queue;
 use crossterm::terminal::{Clear, ClearType};
 use ratatui::buffer::{Buffer, Cell};
@@ -113,7 +113,7 @@ fn is_wide(cell: &Cell) -> bool {
     cell.symbol().width() > 1
 }
 
-/// By the shortest of: writing the cells on the way again, a step to the right, and a jump.
+/// By the shortest of: writing the cells on the way again, a step to the right or down, and a jump.
 fn move_cursor(
     from: Option<Position>,
     to: Position,
@@ -123,6 +123,11 @@ fn move_cursor(
 ) -> io::Result<()> {
     /// What a short step to the right takes.
     const STEP_BYTES: u16 = 4;
+    if from.is_some_and(|from| from.y + 1 == to.y) {
+        // A line feed is shorter than the line's number.
+        out.write_all(b"\n")?;
+        return queue!(out, MoveToColumn(to.x));
+    }
     let Some(from) = from.filter(|from| from.y == to.y && from.x <= to.x) else {
         return queue!(out, MoveTo(to.x, to.y));
     };

@@ -248,6 +248,7 @@ impl App {
     /// Drops every result, and starts afresh.
     fn restart(&mut self, moment: Moment) {
         self.selection = moment.selection;
+        self.replies.forget_raster();
         let computation = &mut self.computation;
         computation.recipe = moment.recipe;
         computation.study = None;

@@ -103,11 +103,15 @@ impl Replies {
         })
     }
 
-    /// Of the present projection at this size. For a moment after a step, it is still of the k before.
+    /// The latest of this size. Just after a step, it is still that of the k before.
     pub fn raster(&self, size: Size) -> Option<&Raster> {
-        let raster = self.last_raster.as_deref()?;
-        let is_of_projection = std::ptr::eq(&*raster.projection, self.projection()?);
-        (is_of_projection && raster.size == size).then_some(raster)
+        self.last_raster
+            .as_deref()
+            .filter(|raster| raster.size == size)
+    }
+
+    pub(super) fn forget_raster(&mut self) {
+        self.last_raster = None;
     }
 
     pub fn splits(&self) -> Option<&Splits> {

@@ -2,7 +2,6 @@
 
 use ratatui::layout::Size;
 
-use super::ByAddress;
 use crate::analysis::{Clustering, Projection};
 
 /// In a crowded cell there is always some negative row, so it takes one in this many to mark it.
@@ -19,7 +18,6 @@ pub enum Mark {
 }
 
 pub struct Raster {
-    pub projection: ByAddress<Projection>,
     pub size: Size,
     /// Line by line.
     pub marks: Vec<Mark>,
@@ -62,7 +60,7 @@ impl Patch {
 }
 
 impl Raster {
-    pub fn new(projection: &ByAddress<Projection>, clustering: &Clustering, size: Size) -> Self {
+    pub fn new(projection: &Projection, clustering: &Clustering, size: Size) -> Self {
         let width = usize::from(size.width);
         let mut patches = vec![Patch::default(); width * usize::from(size.height)];
         let mut cells_by_cluster = vec![Vec::new(); clustering.k()];
@@ -88,7 +86,6 @@ impl Raster {
             }
         }
         Self {
-            projection: projection.clone(),
             size,
             marks: patches.iter().map(Patch::mark).collect(),
         }

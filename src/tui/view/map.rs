@@ -4,7 +4,7 @@ use super::canvas::{BOLD, CURSOR, Canvas, PLAIN};
 use crate::analysis::{Clustering, Study};
 use crate::report::facts::{self, Grid};
 use crate::tui::app::App;
-use crate::tui::layout::split_map;
+use crate::tui::layout::{inside_border, split_map};
 use crate::tui::query::{Mark, Raster, map_cell};
 use crate::words::{clip, count, thousands};
 
@@ -23,13 +23,20 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
 
     let mut canvas = canvas.part(map_area);
     let title = format!("Map, {}", clustering.title());
+    let raster = app.replies.raster(inside_border(map_area).as_size());
     let Some(projection) = app.replies.projection() else {
-        return canvas.pane(&title, "", focused).placeholder("computing…");
+        return match raster {
+            Some(earlier) => draw_marks(
+                earlier,
+                &mut canvas.pane("Map", "computing the next…", focused),
+            ),
+            None => canvas.pane(&title, "", focused).placeholder("computing…"),
+        };
     };
     let title = format!("{title} · {}", facts::map_remark(projection));
     let axes = facts::map_axes(projection, WIDEST_AXIS_NAME);
     let mut canvas = canvas.pane(&title, &axes, focused);
-    if let Some(raster) = app.replies.raster(canvas.area.as_size()) {
+    if let Some(raster) = raster {
         draw_marks(raster, &mut canvas);
     }
     if let Ok(point) = study.features.point_of(app.cursor_row()) {
