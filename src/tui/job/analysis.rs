@@ -18,6 +18,8 @@ const MANY_CELLS: usize = 5_000_000;
 const KS_AT_ONCE: usize = 10;
 /// A user who has stayed this long at a k is not just passing it.
 const DWELL: Duration = Duration::from_millis(200);
+/// A wait is taken in so many parts, so that the next job need not sit it out.
+const DWELL_PARTS: u32 = 20;
 
 pub struct AnalysisJob {
     pub number: u64,
@@ -41,10 +43,18 @@ pub struct RowsJob {
 
 impl RowsJob {
     pub(super) fn run(&self, progress: &Progress) -> Result<Clustering> {
-        std::thread::sleep(DWELL);
-        progress.check()?;
+        dwell(progress)?;
         self.clustering.with_every_row(&self.study, progress)
     }
+}
+
+/// Waits before work that takes much memory to start, which the next key may call off.
+fn dwell(progress: &Progress) -> Result<()> {
+    for _ in 0..DWELL_PARTS {
+        std::thread::sleep(DWELL / DWELL_PARTS);
+        progress.check()?;
+    }
+    Ok(())
 }
 
 impl AnalysisJob {
@@ -109,6 +119,9 @@ impl AnalysisJob {
         // Evidence follows every plot, but comes before the exact pass, which can take minutes and change the answer.
         add_answers_evidence(&mut sweep)?;
         send(News::Refining);
+        if is_resumed && is_slow {
+            dwell(progress)?;
+        }
         sweep.refine()?;
         add_answers_evidence(&mut sweep)
     }

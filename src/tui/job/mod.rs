@@ -12,6 +12,7 @@ use super::query::Query;
 use crate::progress::Progress;
 use crate::settings::Input;
 use crate::table::Table;
+use analysis::EXACT_AT_ONCE;
 pub use analysis::{AnalysisJob, RowsJob};
 pub use export::{ExportJob, Saved, Target};
 
@@ -53,6 +54,8 @@ impl Job {
     pub fn patience(&self) -> Duration {
         match self {
             Self::Ask(_) | Self::ScoreRows(_) => QUERY_PATIENCE,
+            // It could not finish in time, so waiting would only make the key slow.
+            Self::Analyse(job) if job.table.rows() > EXACT_AT_ONCE => QUERY_PATIENCE,
             _ => WORK_PATIENCE,
         }
     }
