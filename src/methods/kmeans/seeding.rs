@@ -7,6 +7,9 @@ use super::weighted::WeightedPoints;
 use crate::error::Result;
 use crate::geometry::{Real, for_each_squared};
 
+/// A draw passes over so many points at a time by their total, which vectors can add up.
+const STRETCH: usize = 64;
+
 /// Each centre is the best of a few points, drawn by their squared distance to the centres so far.
 pub fn greedy_centers<T: Real>(
     data: WeightedPoints<'_, T>,
@@ -20,15 +23,14 @@ pub fn greedy_centers<T: Real>(
     // Each point's squared distance to the nearest centre so far.
     let mut least = vec![T::INFINITY; padded];
     let mut outcomes = vec![T::default(); trials * padded];
-    let mut odds = vec![0.0; count];
+
     let mut centers = Vec::with_capacity(k * data.points.dims());
     for center in 0..k {
         data.progress.check()?;
         let candidates = if center == 0 {
-            draw(1, |point| data.weight(point), &mut odds, rng)
+            draw(1, data, &vec![T::from(1u8); count], rng)
         } else {
-            let error = |point: usize| data.weight(point) * least[point].into();
-            draw(trials, error, &mut odds, rng)
+            draw(trials, data, &least, rng)
         };
         dispatch!(data.level, simd => try_candidates(simd, data, &candidates, &least, &mut outcomes));
         let totals = outcomes.chunks(padded).map(|outcome| data.total(outcome));
@@ -43,23 +45,36 @@ pub fn greedy_centers<T: Real>(
     Ok(centers)
 }
 
-/// Draws `count` points, each in proportion to its `chance`. `odds` is scratch space for every point.
-fn draw(
+/// Draws `count` points, each in proportion to its weight times its `chance`.
+fn draw<T: Real>(
     count: usize,
-    chance: impl Fn(usize) -> f64,
-    odds: &mut [f64],
+    data: WeightedPoints<'_, T>,
+    chances: &[T],
     rng: &mut impl Rng,
 ) -> Vec<usize> {
+    let points = data.points.len();
+    let stretch = |at: usize| at * STRETCH..points.min((at + 1) * STRETCH);
+    // The total before each stretch.
+    let mut starts = Vec::with_capacity(points.div_ceil(STRETCH));
     let mut total = 0.0;
-    for (point, odds) in odds.iter_mut().enumerate() {
-        total += chance(point);
-        *odds = total;
+    for at in 0..points.div_ceil(STRETCH) {
+        starts.push(total);
+        total += data.total_of(stretch(at), chances);
     }
     let mut drawn = Vec::with_capacity(count);
     for _ in 0..count {
         let ticket = rng.random::<f64>() * total;
-        let point = odds.partition_point(|&odds| odds <= ticket);
-        drawn.push(point.min(odds.len() - 1));
+        let at = starts.partition_point(|&start| start <= ticket).max(1) - 1;
+        let mut passed = starts[at];
+        let mut chosen = 0;
+        for point in stretch(at) {
+            chosen = point;
+            passed += data.weight(point) * chances[point].into();
+            if passed > ticket {
+                break;
+            }
+        }
+        drawn.push(chosen);
     }
     drawn
 }

@@ -1,5 +1,7 @@
 //! The points that k-means works on, and their totals by cluster.
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 
 use crate::geometry::{Points, Real};
@@ -45,10 +47,15 @@ impl<'a, T: Real> WeightedPoints<'a, T> {
 
     /// The weighted sum of one value for each point.
     pub fn total(&self, values: &[T]) -> f64 {
-        let (chunks, rest) = values[..self.points.len()].as_chunks::<SEPARATE_SUMS>();
+        self.total_of(0..self.points.len(), values)
+    }
+
+    /// The part of that sum that comes from these points.
+    pub fn total_of(&self, points: Range<usize>, values: &[T]) -> f64 {
+        let (chunks, rest) = values[points.clone()].as_chunks::<SEPARATE_SUMS>();
         let mut sums = [0.0f64; SEPARATE_SUMS];
         if let Some(weights) = self.weights {
-            let (weight_chunks, weight_rest) = weights.as_chunks::<SEPARATE_SUMS>();
+            let (weight_chunks, weight_rest) = weights[points].as_chunks::<SEPARATE_SUMS>();
             for (values, weights) in chunks.iter().zip(weight_chunks) {
                 add_weighted(&mut sums, values, weights);
             }
