@@ -196,11 +196,15 @@ fn expect_piece<S: Simd>(
         views.look_at(simd, panel, components);
         // The lanes that pad the last panel keep no share.
         shares.fill([0.0; LANES]);
+        let mut totals: f64 = 1.0;
         for lane in 0..LANES.min(count - done) {
             let best = views.likeliest(lane);
             has_rows[best.component] = true;
-            log_likelihood += share_out(&views.logs, lane, best.log_density, &mut shares);
+            log_likelihood += best.log_density;
+            totals *= share_out(&views.logs, lane, best.log_density, &mut shares);
         }
+        // Each is between 1 and k, so one logarithm serves the whole panel.
+        log_likelihood += totals.ln();
         for (at, shares) in shares.iter().enumerate() {
             if *shares != [0.0; LANES] {
                 sums[at].add(
@@ -220,7 +224,7 @@ fn expect_piece<S: Simd>(
     }
 }
 
-/// Writes each component's share of one row, and returns the row's log density. `peak` is the highest of its logs.
+/// Writes each component's share of one row, and returns the row's density as a multiple of the highest, whose log is `peak`.
 #[inline(always)]
 fn share_out(logs: &[Lanes], lane: usize, peak: f64, shares: &mut [Lanes]) -> f64 {
     let mut total = 0.0;
@@ -235,7 +239,7 @@ fn share_out(logs: &[Lanes], lane: usize, peak: f64, shares: &mut [Lanes]) -> f6
     for shares in shares {
         shares[lane] *= scale;
     }
-    peak + total.ln()
+    total
 }
 
 #[inline(always)]
