@@ -70,12 +70,19 @@ fn edges(graph: &Graph, points: &[u32], scale: usize) -> Vec<Edge> {
         is_inside[point as usize] = true;
     }
     let mut edges = Vec::new();
+    // The length of the last link that each point has listed.
+    let mut listed = vec![0.0; graph.len()];
     for &point in points {
         let inside = graph
             .links(point)
             .iter()
             .filter(|link| is_inside[link.row as usize]);
         for &link in inside.take(LINKS) {
+            listed[point as usize] = link.distance;
+            let is_listed_by_other_end = link.distance < listed[link.row as usize];
+            if is_listed_by_other_end {
+                continue;
+            }
             edges.push(Edge {
                 reach: graph.reach(point, link, scale),
                 length: link.distance,
