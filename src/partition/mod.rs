@@ -4,8 +4,10 @@ mod grouping;
 mod labels;
 mod moments;
 mod overlap;
+mod set;
 
 pub use grouping::Grouping;
 pub use labels::Partition;
 pub use moments::Moments;
 pub use overlap::{Comparison, Shared, heirs, overlaps};
+pub use set::ClusterSet;

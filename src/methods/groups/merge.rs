@@ -7,6 +7,7 @@ use super::graph::quantile;
 use super::piece::Piece;
 use super::saddle::Pair;
 use crate::error::Result;
+use crate::partition::ClusterSet;
 use crate::progress::Progress;
 
 /// The margin that makes a border a gap. With it, about one unclustered table in a hundred gets groups.
@@ -31,6 +32,9 @@ struct Pieces<'a> {
     /// One that was joined to another is left empty.
     pieces: Vec<Option<Piece>>,
     owners: Vec<u32>,
+    /// As in a [`Pair`].
+    sources: Vec<ClusterSet>,
+    contacts: Vec<ClusterSet>,
     /// How many links cross each border, the lower number first.
     links: HashMap<[u32; 2], usize>,
     margins: HashMap<[u32; 2], f64>,
@@ -93,15 +97,23 @@ impl<'a> Pieces<'a> {
             }
         }
         let mut links = HashMap::new();
+        let mut sources = vec![ClusterSet::NONE; pieces.len()];
+        let mut contacts = vec![ClusterSet::NONE; graph.len()];
+
         for (number, piece) in (0..).zip(&pieces) {
             let mut counts = vec![0; pieces.len()];
-            for link in piece.iter().flat_map(|&point| graph.links(point)) {
-                if let Some(count) = counts.get_mut(owners[link.row as usize] as usize) {
-                    *count += 1;
+            sources[number as usize].insert(number as usize);
+            for &point in piece {
+                for link in graph.links(point) {
+                    let other = owners[link.row as usize];
+                    if other != number && other != NOBODY {
+                        counts[other as usize] += 1;
+                        contacts[point as usize].insert(other as usize);
+                    }
                 }
             }
             for (other, count) in (0..).zip(counts) {
-                if other != number && count > 0 {
+                if count > 0 {
                     *links.entry(ordered(number, other)).or_default() += count;
                 }
             }
@@ -114,6 +126,8 @@ impl<'a> Pieces<'a> {
             survey,
             pieces,
             owners,
+            sources,
+            contacts,
             links,
             margins: HashMap::new(),
         }
@@ -195,6 +209,8 @@ impl<'a> Pieces<'a> {
             pieces: [first, second],
             numbers,
             owners: &self.owners,
+            sources: numbers.map(|number| self.sources[number as usize]),
+            contacts: &self.contacts,
         };
         *self
             .margins
@@ -237,6 +253,8 @@ impl<'a> Pieces<'a> {
         for &point in &points {
             self.owners[point as usize] = kept;
         }
+        self.sources[kept as usize] =
+            self.sources[kept as usize].union(self.sources[gone as usize]);
         self.pieces[kept as usize] = Some(Piece::new(self.survey.graph, points));
         self.margins
             .retain(|border, _| !border.contains(&kept) && !border.contains(&gone));

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::graph::{Graph, log_distance, mean_distance, quantile};
+use super::saddle;
 use crate::geometry::{Neighbors, Points};
 use crate::random::SPREADER;
 
@@ -21,6 +22,8 @@ pub struct Piece {
     pub center: Vec<f64>,
     rows: OnceCell<Points<f32>>,
     is_convex: OnceCell<bool>,
+    /// Its usual radius at each of the saddle's scales.
+    pub usual_radii: [OnceCell<f32>; saddle::SCALES.len()],
 }
 
 impl Piece {
@@ -28,14 +31,18 @@ impl Piece {
         let mut center = vec![0.0; graph.points.dims()];
         for &point in &points {
             for (sum, &value) in center.iter_mut().zip(graph.point(point)) {
-                *sum += f64::from(value) / points.len() as f64;
+                *sum += f64::from(value);
             }
+        }
+        for sum in &mut center {
+            *sum /= points.len() as f64;
         }
         Self {
             points,
             center,
             rows: OnceCell::new(),
             is_convex: OnceCell::new(),
+            usual_radii: Default::default(),
         }
     }
 

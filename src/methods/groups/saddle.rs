@@ -3,9 +3,10 @@
 use super::graph::{Graph, log_distance};
 use super::piece::Piece;
 use crate::geometry::Neighbor;
+use crate::partition::ClusterSet;
 
 /// Few neighbours see narrow gaps, and many see shallow ones.
-const SCALES: [usize; 3] = [3, 8, 24];
+pub const SCALES: [usize; 3] = [3, 8, 24];
 /// A side's density is that of this quantile of its radii, which the noise around it hardly moves.
 const USUAL: f64 = 0.4;
 /// Along a curve of thousands of points, chance leaves one break of up to this many standard errors.
@@ -25,6 +26,10 @@ pub struct Pair<'a> {
     pub pieces: [&'a Piece; 2],
     pub numbers: [u32; 2],
     pub owners: &'a [u32],
+    /// The first pieces that each of the two was joined from.
+    pub sources: [ClusterSet; 2],
+    /// The first pieces, other than its own, that each of the graph's points has links into.
+    pub contacts: &'a [ClusterSet],
 }
 
 /// By how many standard errors the saddle is thinner than chance would make it, at the most telling scale.
@@ -36,7 +41,7 @@ pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
     let ends = if could_close { 2.0 } else { 1.0 };
     let mut best = f64::NEG_INFINITY;
 
-    for scale in SCALES {
+    for (at, scale) in SCALES.into_iter().enumerate() {
         if 2 * scale > smaller {
             break;
         }
@@ -45,9 +50,10 @@ pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
             .flatten()
             .map(|&(point, link)| graph.reach(point, link, scale));
         let saddle = reaches.fold(f32::INFINITY, f32::min);
-        let [a, b] = pair
-            .pieces
-            .map(|piece| piece.usual_radius(graph, scale, USUAL));
+        let usual_radius = |piece: &Piece| {
+            *piece.usual_radii[at].get_or_init(|| piece.usual_radius(graph, scale, USUAL))
+        };
+        let [a, b] = pair.pieces.map(usual_radius);
         let widening = log_distance(saddle) - log_distance(a.max(b));
         let errors = dimension * widening * (scale as f64).sqrt();
         let [a, b] = crossings
@@ -67,6 +73,9 @@ fn crossings(graph: &Graph, pair: Pair<'_>) -> [Vec<Crossing>; 2] {
     [0, 1].map(|side| {
         let mut crossings = Vec::new();
         for &point in &pair.pieces[side].points {
+            if !pair.contacts[point as usize].may_meet(pair.sources[1 - side]) {
+                continue;
+            }
             for &link in graph.links(point) {
                 if pair.owners[link.row as usize] == pair.numbers[1 - side] {
                     crossings.push((point, link));

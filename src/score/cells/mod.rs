@@ -5,7 +5,7 @@
 //! clusters that could still be their neighbor, and the last few are scored exactly.
 
 mod cut;
-mod set;
+
 mod sketch;
 
 use fearless_simd::{Simd, dispatch};
@@ -15,11 +15,11 @@ use super::tile::LANES;
 use super::{RowScore, Scorer};
 use crate::error::Result;
 use crate::geometry::{Form, Norm, Space, for_each_squared, pack};
-use crate::partition::Partition;
+use crate::partition::{ClusterSet, Partition};
 use crate::progress::Progress;
 use crate::random::Stream;
 use cut::Cut;
-use set::ClusterSet;
+
 use sketch::{Mean, Sketch};
 
 /// With fewer cells a cluster, their scatter says too little about the error.

@@ -12,6 +12,14 @@ impl ClusterSet {
         self.0 |= 1u64.rotate_left(cluster as u32);
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn may_meet(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub fn may_contain(self, cluster: usize) -> bool {
         self.0.rotate_right(cluster as u32) & 1 == 1
     }
