@@ -1,10 +1,10 @@
 //! The nearest few rows to each of some places, by measuring to all of them.
 
-use fearless_simd::{Level, Simd, SimdBase, SimdMask, dispatch, f32x16};
+use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask, dispatch, f32x16, u32x16};
 use rayon::prelude::*;
 
 use super::kernel::{Real, for_each_squared};
-use super::points::Points;
+use super::points::{Points, pack};
 
 const LANES: usize = <f32 as Real>::LANES;
 /// Places measured together. Their distances stay in cache until the nearest are picked.
@@ -36,13 +36,15 @@ impl Neighbors {
         let mut found = vec![Neighbor::default(); places.len() / dims * count];
         let step = (LEAST_WORK / (rows.len() * (dims + PICKING)))
             .max(1)
-            .next_multiple_of(BATCH);
+            .next_multiple_of(LANES);
         let tasks = places
             .par_chunks(step * dims)
             .zip(found.par_chunks_mut(step * count));
-        tasks.for_each(
-            |(places, found)| dispatch!(level, simd => search(simd, rows, places, count, found)),
-        );
+        tasks.for_each(|(places, found)| match count {
+            1 => dispatch!(level, simd => search_for_few::<_, 1>(simd, rows, places, found)),
+            2 => dispatch!(level, simd => search_for_few::<_, 2>(simd, rows, places, found)),
+            _ => dispatch!(level, simd => search(simd, rows, places, count, found)),
+        });
         Self { found, count }
     }
 
@@ -56,6 +58,53 @@ impl Neighbors {
 
     pub fn iter(&self) -> impl Iterator<Item = &[Neighbor]> {
         self.found.chunks(self.count)
+    }
+}
+
+/// With a place in each lane, the nearest `COUNT` so far stay in registers and no distance need be stored.
+#[inline(always)]
+fn search_for_few<S: Simd, const COUNT: usize>(
+    simd: S,
+    rows: &Points<f32>,
+    places: &[f32],
+    found: &mut [Neighbor],
+) {
+    let dims = rows.dims();
+    let mut panel = vec![0.0; dims * LANES];
+    for (places, found) in places
+        .chunks(LANES * dims)
+        .zip(found.chunks_mut(LANES * COUNT))
+    {
+        pack(places.chunks(dims), &mut panel);
+        let mut least = [f32x16::splat(simd, f32::INFINITY); COUNT];
+        let mut nearest = [u32x16::splat(simd, 0); COUNT];
+        let mut row = u32x16::splat(simd, 0);
+        for_each_squared(
+            simd,
+            &panel,
+            rows.len(),
+            #[inline(always)]
+            |row| rows.row(row),
+            #[inline(always)]
+            |_, squared| {
+                for rank in (1..COUNT).rev() {
+                    let by_now = squared.simd_lt(least[rank]).select(row, nearest[rank]);
+                    nearest[rank] = squared
+                        .simd_lt(least[rank - 1])
+                        .select(nearest[rank - 1], by_now);
+                    least[rank] = least[rank].min(least[rank - 1].max(squared));
+                }
+                nearest[0] = squared.simd_lt(least[0]).select(row, nearest[0]);
+                least[0] = least[0].min(squared);
+                row += 1;
+            },
+        );
+        for (lane, found) in found.chunks_mut(COUNT).enumerate() {
+            for (rank, neighbor) in found.iter_mut().enumerate() {
+                neighbor.row = nearest[rank][lane];
+                neighbor.distance = least[rank][lane].sqrt();
+            }
+        }
     }
 }
 
@@ -75,13 +124,17 @@ fn search<S: Simd>(
         .chunks(BATCH * dims)
         .zip(found.chunks_mut(BATCH * count))
     {
+        // A short batch repeats its last place, so that the loop below has no lengths to check.
+        let last = places.len() - dims;
+        let batch: [&[f32]; BATCH] =
+            std::array::from_fn(|at| &places[last.min(at * dims)..][..dims]);
         for (at, panel) in rows.panels_from(0).enumerate() {
             for_each_squared(
                 simd,
                 panel,
-                places.len() / dims,
+                BATCH,
                 #[inline(always)]
-                |place| &places[place * dims..],
+                |place| batch[place],
                 #[inline(always)]
                 |place, squared| squared.store_array(&mut squares[place * panels + at]),
             );
@@ -146,7 +199,13 @@ mod tests {
 
     #[test]
     fn the_nearest_rows_are_those_of_a_plain_sort() {
-        for (rows, dims, count) in [(5, 1, 5), (37, 2, 1), (300, 3, 33), (90, 70, 60)] {
+        for (rows, dims, count) in [
+            (5, 1, 5),
+            (37, 2, 1),
+            (53, 5, 2),
+            (300, 3, 33),
+            (90, 70, 60),
+        ] {
             let values: Vec<f32> = blobs(rows, dims, 3, 2.0, 1)
                 .iter()
                 .map(|&value| value as f32)
