@@ -185,10 +185,19 @@ fn bound<S: Simd>(simd: S, squares: &[Lanes], count: usize) -> f32 {
         }
         least.store_array(minima);
     }
-    let minima = &mut minima.as_flattened_mut()[..sets * LANES];
-    *minima
-        .select_nth_unstable_by_key(count - 1, |square| square.to_bits())
-        .1
+    // Counting in vectors is quicker than selecting, whose branches no processor can predict.
+    let mut bound = f32x16::splat(simd, f32::INFINITY);
+    for own in &minima[..sets] {
+        let own = f32x16::load_array_ref(simd, own);
+        let mut not_above = u32x16::splat(simd, 0);
+        for &other in minima[..sets].as_flattened() {
+            not_above = own.simd_ge(other).select(not_above + 1, not_above);
+        }
+        bound = not_above
+            .simd_ge(count as u32)
+            .select(bound.min(own), bound);
+    }
+    bound.to_array().into_iter().fold(f32::INFINITY, f32::min)
 }
 
 #[cfg(test)]
