@@ -53,6 +53,15 @@ pub fn arc_length(chord_squared: f64) -> f64 {
     RADIUS * angle_of(chord_squared * (0.25 / (RADIUS * RADIUS)))
 }
 
+/// How fast [`arc_length`] grows with that square. It has no limit at a point or its opposite, and stops short there.
+#[inline(always)]
+pub fn arc_slope(chord_squared: f64) -> f64 {
+    let to_opposite = (1.0 - chord_squared * (0.25 / (RADIUS * RADIUS))).max(f32::EPSILON.into());
+    0.5 / (chord_squared * to_opposite)
+        .sqrt()
+        .max(f32::MIN_POSITIVE.into())
+}
+
 /// The series' coefficients: asin x = x (1 + x²/6 + 3x⁴/40 + …).
 const SERIES: [f64; TERMS] = {
     let mut series = [1.0; TERMS];
@@ -131,7 +140,7 @@ impl Geometry for Globe {
     }
 
     fn form(&self) -> Form<'_> {
-        Form::Computed
+        Form::Globe(&self.space)
     }
 
     fn subset(&self, rows: &[usize]) -> Box<dyn Geometry> {

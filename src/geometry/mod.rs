@@ -23,7 +23,7 @@ use bray_curtis::BrayCurtis;
 pub use columns::Columns;
 use given::Given;
 use globe::Globe;
-pub use globe::{arc_length, on_globe};
+pub use globe::{arc_length, arc_slope, on_globe};
 pub use gower::{Gower, level_count};
 pub use kernel::{Real, for_each_squared, squared_distance};
 pub use neighbors::{Neighbor, Neighbors};
@@ -53,7 +53,7 @@ pub trait Geometry: Send + Sync {
 
     /// Whether those points were made from distances, and so have their axes at a slant.
     fn is_slanted(&self) -> bool {
-        matches!(self.form(), Form::Computed | Form::Stored)
+        matches!(self.form(), Form::Globe(_) | Form::Computed | Form::Stored)
     }
 
     /// Writes the distance from one row to each of the rows from `first` on, as many as `out` holds.
@@ -70,6 +70,8 @@ pub trait Geometry: Send + Sync {
 pub enum Form<'a> {
     Vectors(&'a Space, Norm),
     Gower(&'a Gower),
+    /// They are the arcs between these points. Each pair must be worked out, unless an estimate will do.
+    Globe(&'a Space),
     /// Nothing: each pair must be worked out.
     Computed,
     /// Nothing, but each pair need only be looked up.

@@ -29,7 +29,7 @@ pub fn score(
     targets: &[u32],
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
-    if geometry.len() <= FEW_ROWS || !matches!(geometry.form(), Form::Computed) {
+    if geometry.len() <= FEW_ROWS || !matches!(geometry.form(), Form::Globe(_) | Form::Computed) {
         return in_input_order(geometry, partitions, targets, progress);
     }
     let mut scores = ordered::score(geometry, partitions, targets, progress)?;

@@ -60,7 +60,7 @@ impl Scorer<'_> {
                 repeats.is_some_and(|repeats| repeats.firsts.len() <= FEW_KINDS)
             }
             Form::Vectors(..) | Form::Gower(_) | Form::Stored => true,
-            Form::Computed => false,
+            Form::Globe(_) | Form::Computed => false,
         }
     }
 
@@ -112,7 +112,7 @@ impl Scorer<'_> {
                 };
                 sorted::score(&terms, &partitions, progress)
             }
-            Form::Computed | Form::Stored => {
+            Form::Globe(_) | Form::Computed | Form::Stored => {
                 let every_row: Vec<u32> = (0..self.geometry.len() as u32).collect();
                 self.some_rows(&partitions, &every_row)
             }

@@ -1,4 +1,4 @@
-//! Every row's Euclidean score within a margin, from cells that stand for their rows.
+//! Every row's Euclidean or haversine score within a margin, from cells that stand for their rows.
 //!
 //! Each cluster is cut into cells (`cut`), which give a row's mean distance to it, with an error
 //! (`sketch`). The rows whose margin is too wide are tried on twice as many cells, of just the
@@ -7,6 +7,7 @@
 mod cut;
 
 mod sketch;
+mod totals;
 
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
@@ -20,7 +21,7 @@ use crate::progress::Progress;
 use crate::random::Stream;
 use cut::Cut;
 
-use sketch::{Mean, Sketch};
+use sketch::{Mean, Sketch, Way};
 
 /// With fewer cells a cluster, their scatter says too little about the error.
 const FIRST_CELLS: usize = 128;
@@ -74,13 +75,20 @@ impl Estimate {
 }
 
 impl Scorer<'_> {
-    /// `None` where the distance is not Euclidean, or exact scores would cost no more.
+    /// `None` under any other distance, or where exact scores would cost no more.
     pub fn estimate_rows(&self, partition: &Partition, seed: u64) -> Result<Option<RowEstimates>> {
-        let Form::Vectors(space, Norm::Euclidean) = self.geometry.form() else {
-            return Ok(None);
+        let (space, way) = match self.geometry.form() {
+            Form::Vectors(space, Norm::Euclidean) => (space, Way::Straight),
+            Form::Globe(space) => (
+                space,
+                Way::OverGlobe {
+                    unit: space.narrow.unit,
+                },
+            ),
+            _ => return Ok(None),
         };
         let mut estimates = vec![Estimate::UNKNOWN; space.len()];
-        let pending = estimate_most(space, partition, seed, &mut estimates, self.progress)?;
+        let pending = estimate_most(space, way, partition, seed, &mut estimates, self.progress)?;
         // Half the rows cost as much as the exact pass, which measures each pair only once.
         if 2 * pending.len() > partition.covered() {
             return Ok(None);
@@ -101,6 +109,7 @@ impl Scorer<'_> {
 /// Fills in the rows that cells can vouch for, and returns the others.
 fn estimate_most(
     space: &Space,
+    way: Way,
     partition: &Partition,
     seed: u64,
     estimates: &mut [Estimate],
@@ -125,7 +134,10 @@ fn estimate_most(
             uniform: &uniform,
             earlier: estimates,
 
-            sketches: cuts.iter().map(|cut| Sketch::new(cut, &mut rng)).collect(),
+            sketches: cuts
+                .iter()
+                .map(|cut| Sketch::new(cut, way, &mut rng))
+                .collect(),
         };
         // The first cells are cheap, and rule out most clusters as neighbors.
         let narrows_field = cells == FIRST_CELLS && partition.k() > 2;

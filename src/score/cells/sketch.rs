@@ -9,25 +9,35 @@
 //! The cells' errors are thus independent and bounded. The error given for their sum has the form
 //! of Bernstein's bound: some standard errors, plus the most that any one cell could be off.
 
+use std::f64::consts::FRAC_PI_2;
 use std::ops::Range;
 
-use fearless_simd::{Simd, SimdBase, SimdFloat, f32x16};
+use fearless_simd::Simd;
 use rand::RngExt;
 use rayon::prelude::*;
 
 use super::cut::{Cell, Cut};
-use crate::geometry::{for_each_squared, squared_distance};
+use super::totals::{CELLS_PER_SUM, SHORTEST_LENGTH, Totals};
+use crate::geometry::squared_distance;
 use crate::random::Generator;
 use crate::score::tile::LANES;
 
 /// The margin has to hold for each of millions of rows.
 const STANDARD_ERRORS: f64 = 6.0;
-/// Cells summed in f32 before their total joins the rest in f64.
-const CELLS_PER_SUM: usize = 64;
 /// The share of a distance that arithmetic in f32 may cost.
 const ARITHMETIC_ERROR: f64 = 2e-5;
-/// The squares of lengths much shorter than this are lost in f32.
-const SHORTEST_LENGTH: f32 = 1e-15;
+/// The same over the globe, where an arc to the far side is much less sure than its chord.
+const ARITHMETIC_ERROR_OF_ARCS: f64 = 5e-4;
+
+/// Which way distances run between the narrow rows.
+#[derive(Clone, Copy)]
+pub enum Way {
+    Straight,
+    /// One unit of the rows is so many km.
+    OverGlobe {
+        unit: f64,
+    },
+}
 
 /// A mean distance, in the narrow rows' unit.
 #[derive(Clone, Copy)]
@@ -38,6 +48,7 @@ pub struct Mean {
 
 /// What stands for one cluster.
 pub struct Sketch {
+    way: Way,
     stand_ins: Vec<StandIn>,
     center: Vec<f32>,
     variance: f64,
@@ -46,22 +57,14 @@ pub struct Sketch {
 }
 
 /// What stands for one cell.
-struct StandIn {
-    center: Vec<f32>,
-    witness: Vec<f32>,
-    variance: f32,
+pub struct StandIn {
+    pub center: Vec<f32>,
+    pub witness: Vec<f32>,
+    pub variance: f32,
     /// The cell's share of the cluster's rows.
-    share: f32,
+    pub share: f32,
     /// The share, halved, over how much likelier the witness was than in an even draw.
-    witness_weight: f32,
-}
-
-/// Totals over cells, for each row of a panel.
-#[derive(Default)]
-struct Totals {
-    distance: [f64; LANES],
-    squared_shortfall: [f64; LANES],
-    largest_possible_shortfall: [f64; LANES],
+    pub witness_weight: f32,
 }
 
 impl StandIn {
@@ -93,7 +96,7 @@ impl StandIn {
 }
 
 impl Sketch {
-    pub fn new(cut: &Cut, rng: &mut Generator) -> Self {
+    pub fn new(cut: &Cut, way: Way, rng: &mut Generator) -> Self {
         let draws: Vec<f64> = cut.cells.iter().map(|_| rng.random()).collect();
         let stand_ins = cut
             .cells
@@ -104,6 +107,7 @@ impl Sketch {
         let origin = vec![0.0; cut.center.len()];
         let reach = (squared_distance(&cut.center, &origin) + cut.variance).sqrt();
         Self {
+            way,
             stand_ins,
             center: cut.center.clone(),
             variance: cut.variance,
@@ -116,12 +120,26 @@ impl Sketch {
         &self.center
     }
 
-    /// A mean distance lies between that to the centre and the root-mean-square one.
+    /// A mean distance lies between that to the centre and the root-mean-square one. No arc is over π/2 times its chord.
     pub fn bounds(&self, squared_to_center: f32) -> Range<f64> {
         let squared = f64::from(squared_to_center);
-        let highest = (squared + self.variance).sqrt();
-        let slack = self.rounding + ARITHMETIC_ERROR * highest;
+        let stretch = match self.way {
+            Way::Straight => 1.0,
+            Way::OverGlobe { .. } => FRAC_PI_2,
+        };
+        let highest = stretch * (squared + self.variance).sqrt();
+        let slack = self.slack(highest);
         squared.sqrt() - slack..highest + slack
+    }
+
+    /// What rounding can do to a mean distance.
+    #[inline(always)]
+    fn slack(&self, distance: f64) -> f64 {
+        let share = match self.way {
+            Way::Straight => ARITHMETIC_ERROR,
+            Way::OverGlobe { .. } => ARITHMETIC_ERROR_OF_ARCS,
+        };
+        self.rounding + share * distance
     }
 
     /// The mean distance from each of a panel's rows.
@@ -129,63 +147,17 @@ impl Sketch {
     pub fn measure<S: Simd>(&self, simd: S, panel: &[f32]) -> [Mean; LANES] {
         let mut totals = Totals::default();
         for stand_ins in self.stand_ins.chunks(CELLS_PER_SUM) {
-            totals.add(simd, panel, stand_ins);
+            match self.way {
+                Way::Straight => totals.add_straight(simd, panel, stand_ins),
+                Way::OverGlobe { unit } => totals.add_arcs(simd, panel, stand_ins, unit),
+            }
         }
         std::array::from_fn(|lane| {
             let value = totals.distance[lane];
             let by_chance = STANDARD_ERRORS * totals.squared_shortfall[lane].sqrt()
                 + totals.largest_possible_shortfall[lane];
-            let error = by_chance + self.rounding + ARITHMETIC_ERROR * value;
+            let error = by_chance + self.slack(value);
             Mean { value, error }
         })
-    }
-}
-
-impl Totals {
-    #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, panel: &[f32], cells: &[StandIn]) {
-        let zero = f32x16::splat(simd, 0.0);
-        let shortest = f32x16::splat(simd, SHORTEST_LENGTH);
-        let mut roots = [zero; CELLS_PER_SUM];
-        for_each_squared(
-            simd,
-            panel,
-            cells.len(),
-            #[inline(always)]
-            |at| cells[at].center.as_slice(),
-            #[inline(always)]
-            |at, squared| roots[at] = (squared + cells[at].variance).sqrt(),
-        );
-
-        let mut distance = zero;
-        let mut squares = zero;
-        let mut largest = zero;
-        for_each_squared(
-            simd,
-            panel,
-            cells.len(),
-            #[inline(always)]
-            |at| cells[at].witness.as_slice(),
-            #[inline(always)]
-            |at, squared| {
-                let cell = &cells[at];
-                let inverse = f32x16::splat(simd, 1.0) / roots[at].max(shortest);
-                let gap = squared.sqrt() - roots[at];
-                let shortfall = gap * inverse * gap * cell.witness_weight;
-                distance += roots[at] * cell.share - shortfall;
-                squares += shortfall * shortfall;
-                largest = largest.max(inverse * cell.variance * (2.0 * cell.share));
-            },
-        );
-
-        let distance = distance.to_array();
-        let squares = squares.to_array();
-        let largest = largest.to_array();
-        for lane in 0..LANES {
-            self.distance[lane] += f64::from(distance[lane]);
-            self.squared_shortfall[lane] += f64::from(squares[lane]);
-            let most = &mut self.largest_possible_shortfall[lane];
-            *most = most.max(f64::from(largest[lane]));
-        }
     }
 }

@@ -38,12 +38,16 @@ fn estimate(rows: &Array2<f64>, labels: &Labels, metric: Metric) -> Option<RowEs
 }
 
 fn assert_within_margins(rows: &Array2<f64>, labels: &Labels) {
-    let estimates = estimate(rows, labels, Metric::Euclidean).unwrap();
+    assert_within_margins_under(Metric::Euclidean, rows, labels);
+}
+
+fn assert_within_margins_under(metric: Metric, rows: &Array2<f64>, labels: &Labels) {
+    let estimates = estimate(rows, labels, metric).unwrap();
     for row in (0..ROWS).step_by(STRIDE) {
         if labels[row].is_none() {
             continue;
         }
-        let [a, b, s] = oracle(rows.view(), labels, Metric::Euclidean, row);
+        let [a, b, s] = oracle(rows.view(), labels, metric, row);
         let score = estimates.score(row);
         let margin = estimates.margin(row);
         assert!(margin <= RowEstimates::WIDEST_MARGIN, "row {row}");
@@ -94,6 +98,29 @@ fn margins_hold_on_duplicates() {
     let labels = in_turn(3);
     let noise = |rng: &mut Generator| normal(rng) * f64::from(rng.random_bool(0.2));
     assert_within_margins(&table(&labels, noise), &labels);
+}
+
+#[test]
+fn margins_hold_for_places_from_a_town_to_the_whole_globe() {
+    let labels = in_turn(3);
+    let town = [[48.85, 2.35], [48.86, 2.33], [48.83, 2.36]];
+    let opposite_and_on_the_date_line = [[10.0, 180.0], [-10.0, 0.0], [60.0, 90.0]];
+    for (middles, spread) in [
+        (town, 0.005),
+        (opposite_and_on_the_date_line, 0.01),
+        (opposite_and_on_the_date_line, 40.0),
+    ] {
+        let mut rng = rng(2);
+        let places = Array2::from_shape_fn((ROWS, 2), |(row, dim)| {
+            let degrees: f64 = middles[row % 3][dim] + spread * normal(&mut rng);
+            if dim == 0 {
+                degrees.clamp(-90.0, 90.0)
+            } else {
+                degrees
+            }
+        });
+        assert_within_margins_under(Metric::Haversine, &places, &labels);
+    }
 }
 
 #[test]
