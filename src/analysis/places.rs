@@ -1,8 +1,12 @@
 //! Degrees that do not jump at the date line.
 
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2, s};
+
+use crate::geometry::on_globe;
 
 const TURN: f64 = 360.0;
+/// Enough evenly spaced places for a share to the nearest percent.
+const SPREAD_SAMPLE: usize = 20_000;
 
 /// The latitude and longitude of points on the globe, whose axes point to 0° and to 90° east on the equator, and north.
 /// The longitudes are cut where there are none for longest, so they may run past 180°.
@@ -19,6 +23,18 @@ pub fn degrees(points: ArrayView2<'_, f64>) -> Array2<f64> {
         }
     }
     places
+}
+
+/// How far places, given as latitude and longitude, spread to the north and to the east, in squared degrees of latitude.
+pub fn variances(places: ArrayView2<'_, f64>) -> [f64; 2] {
+    let stride = places.nrows().div_ceil(SPREAD_SAMPLE) as isize;
+    let places = degrees(on_globe(places.slice(s![..;stride, ..])).view());
+    let latitudes = places.column(0);
+    let width_of_a_degree = latitudes.mean().unwrap_or_default().to_radians().cos();
+    [
+        latitudes.var(0.0),
+        places.column(1).var(0.0) * width_of_a_degree.powi(2),
+    ]
 }
 
 /// The longitude that follows the widest gap.
@@ -48,4 +64,19 @@ pub fn mean_angle(angles: &[f64], lowest: f64) -> f64 {
 
 fn wrap(angle: f64, lowest: f64) -> f64 {
     angle - TURN * ((angle - lowest) / TURN).floor()
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn a_degree_east_is_short_in_the_north_and_does_not_jump_at_the_date_line() {
+        let [north, east] = variances(array![[59.0, 179.0], [61.0, -179.0]].view());
+        assert_close(north, 1.0, 1e-9);
+        assert_close(east, 0.25, 1e-9);
+    }
 }

@@ -242,8 +242,17 @@ pub(super) fn variance_shares(features: &Features, matrix: ArrayView2<'_, f64>) 
     let variances: Vec<f64> = match features.metric {
         Metric::Precomputed => vec![1.0; features.columns.len()],
         Metric::Gower => gower_variances(features, matrix),
-        // The matrix has latitude first, whatever the features' order.
-        Metric::Haversine => features.spreads.iter().map(variance).collect(),
+        Metric::Haversine => {
+            let mut variances = super::places::variances(matrix).to_vec();
+            // The matrix has latitude first, whatever the features' order.
+            if features
+                .place
+                .is_some_and(|[latitude, longitude]| longitude < latitude)
+            {
+                variances.reverse();
+            }
+            variances
+        }
         _ => Spread::of_columns(matrix).iter().map(variance).collect(),
     };
     let total = variances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
