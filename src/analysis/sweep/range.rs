@@ -19,6 +19,8 @@ const CHANCE_SPREADS: f64 = 2.0;
 const FEW_ROWS: usize = 5;
 /// So far above the baseline, even clusters of a few rows are real.
 const STRONG_EXCESS: f64 = 0.15;
+/// On more rows, an estimate costs under a third of the exact pass, and so steers each further step of the sweep.
+const STEERED_EXACTLY_UP_TO: usize = 12 * FIRST_SAMPLE;
 
 impl Sweep<'_> {
     /// Everything that the settings ask for and that is not there yet.
@@ -39,7 +41,7 @@ impl Sweep<'_> {
             methods.push(study.method());
         }
         self.add_all(&methods, &ks)?;
-        if settings.ks.is_empty() && settings.finds_clusters() {
+        if self.may_extend() {
             self.extend(&methods)?;
         }
         self.weigh_slices()?;
@@ -50,6 +52,11 @@ impl Sweep<'_> {
         self.name_answer()
     }
 
+    fn may_extend(&self) -> bool {
+        let settings = &self.study.settings;
+        settings.ks.is_empty() && settings.finds_clusters()
+    }
+
     fn group_count(&self) -> usize {
         let survey = self.survey.as_ref();
         survey.map_or(1, |survey| survey.groups.partition.k())
@@ -58,8 +65,14 @@ impl Sweep<'_> {
     /// Looks for the groups, and scores them in one pass with these k.
     fn add_groups(&mut self, methods: &[Method], ks: &[usize]) -> Result<()> {
         let study = Arc::clone(&self.study);
-        let mut fresh = self.find_all(methods, ks)?;
         let partition = groups::find(&*study.geometry, study.settings.seed, self.progress)?;
+        let mut ks = ks.to_vec();
+        // The sweep is bound to reach their k. Unless someone is waiting for the groups, it can share their pass.
+        if self.watcher.is_none() && self.may_extend() && partition.k() <= SWEEP_END {
+            ks.extend(SWEEP_STEP + 1..=partition.k().next_multiple_of(SWEEP_STEP));
+        }
+        let mut fresh = self.find_all(methods, &ks)?;
+
         let mut agreement = None;
         if study.settings.is_auto() && (2..=study.max_k).contains(&partition.k()) {
             agreement = Some(self.try_at_their_k(&partition, &mut fresh)?);
@@ -103,8 +116,21 @@ impl Sweep<'_> {
         Ok(agreement)
     }
 
-    /// Takes the default sweep on, for all methods while any of them promises more.
+    /// Takes the default sweep on. However many steps that takes, many rows get one exact pass for them all.
     fn extend(&mut self, methods: &[Method]) -> Result<()> {
+        let exact_up_to = self.exact_up_to;
+        self.exact_up_to = exact_up_to.min(STEERED_EXACTLY_UP_TO);
+        let stepped = self.step_on(methods);
+        self.exact_up_to = exact_up_to;
+        stepped?;
+        if self.study.geometry.len() > exact_up_to {
+            return Ok(());
+        }
+        self.score(&self.having(|scores| !scores.is_exact()), None)
+    }
+
+    /// For all methods, while any of them promises more.
+    fn step_on(&mut self, methods: &[Method]) -> Result<()> {
         let mut end = SWEEP_STEP;
         while end < self.study.max_k.min(SWEEP_END) {
             let mut next_end = end;
