@@ -63,13 +63,7 @@ fn twin_curves(
         // Each twin has its own sample, so that no one sample's chance correlations are in all of them.
         let rows = draw_rows(study.geometry.len(), size, &mut rng);
         let geometry = &*null::twin_of(study, &rows, &mut rng);
-        let trial = Trial {
-            geometry,
-            method,
-            seed: rng.random(),
-            effort: trial::fair_effort(geometry, method),
-            progress,
-        };
+        let trial = Trial::new(geometry, method, rng.random(), progress);
         trial.score(&trial.cluster(ks)?)
     })
 }

@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::trial::{self, Curve, Trial};
 use crate::analysis::Study;
 use crate::error::Result;
-use crate::methods::{Effort, draw_rows};
+use crate::methods::draw_rows;
 use crate::partition::Grouping;
 use crate::progress::Progress;
 use crate::random::Stream;
@@ -58,13 +58,8 @@ fn curves_of_halves(
     let rows = draw_rows(study.geometry.len(), size, &mut generator(ROUNDS));
     let sample = &*study.geometry.subset(&rows);
     // Each half also starts from these, so that a quick search's mishaps do not count as noise.
-    let whole = Trial {
-        geometry: sample,
-        method,
-        seed: study.settings.seed,
-        effort: Effort::Quick,
-        progress: &progress.silent(),
-    };
+    let silent = progress.silent();
+    let whole = Trial::new(sample, method, study.settings.seed, &silent).quick();
     // A tree does not search, and one serves every k.
     let is_tree = matches!(method, Method::Ward | Method::Average);
     let references = whole.cluster(if is_tree { &[] } else { ks })?;
@@ -73,13 +68,7 @@ fn curves_of_halves(
         let mut rng = generator(round);
         let half = draw_rows(size, size.div_ceil(2), &mut rng);
         let geometry = &*sample.subset(&half);
-        let trial = Trial {
-            geometry,
-            method,
-            seed: rng.random(),
-            effort: Effort::Quick,
-            progress,
-        };
+        let trial = Trial::new(geometry, method, rng.random(), progress).quick();
         if is_tree {
             return trial.score(&trial.cluster(ks)?);
         }

@@ -83,13 +83,7 @@ pub fn stability(
         let mut rng = Stream::Resample { round }.generator(study.settings.seed);
         let rows = resampling.draw(method, &members, &mut rng);
         let geometry = &*study.geometry.subset(&rows);
-        let trial = Trial {
-            geometry,
-            method,
-            seed: rng.random(),
-            effort: trial::fair_effort(geometry, method),
-            progress,
-        };
+        let trial = Trial::new(geometry, method, rng.random(), progress);
         let known = trial::restrict(partition, &rows);
         let matches = best_matches(&known, &trial.recluster(&known)?);
         // The sample numbers its clusters afresh.

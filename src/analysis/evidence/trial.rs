@@ -27,16 +27,47 @@ const FEW_ROWS: usize = 256;
 const FEW_CELLS: usize = 20_000;
 
 pub struct Trial<'a> {
-    pub geometry: &'a dyn Geometry,
-    pub method: Method,
-    pub seed: u64,
-    pub effort: Effort,
+    geometry: &'a dyn Geometry,
+    method: Method,
+    seed: u64,
+    effort: Effort,
     /// A silent one, since trials run side by side.
-    pub progress: &'a Progress,
+    progress: &'a Progress,
 }
 
-impl Trial<'_> {
-    fn task<'a>(&'a self, ks: &'a [usize]) -> Task<'a> {
+impl<'a> Trial<'a> {
+    /// With the least effort whose optima can stand beside the sweep's.
+    pub fn new(
+        geometry: &'a dyn Geometry,
+        method: Method,
+        seed: u64,
+        progress: &'a Progress,
+    ) -> Self {
+        let rows = geometry.len();
+        let dims = geometry.coordinates().map_or(1, |space| space.dims());
+        let searches = matches!(method, Method::KMeans | Method::Medoids);
+        let effort = if searches && rows <= FEW_ROWS && rows * dims <= FEW_CELLS {
+            Effort::Thorough
+        } else {
+            Effort::Quick
+        };
+        Self {
+            geometry,
+            method,
+            seed,
+            effort,
+            progress,
+        }
+    }
+
+    pub fn quick(self) -> Self {
+        Self {
+            effort: Effort::Quick,
+            ..self
+        }
+    }
+
+    fn task(&self, ks: &'a [usize]) -> Task<'a> {
         Task {
             geometry: self.geometry,
             ks,
@@ -85,18 +116,6 @@ impl Trial<'_> {
         let scores = scorer.exact(&groupings.iter().collect::<Vec<_>>())?;
         let ks = groupings.iter().map(|grouping| grouping.partition.k());
         Ok(ks.zip(scores.iter().map(|scores| scores.mean)).collect())
-    }
-}
-
-/// The least effort whose optima can stand beside the sweep's.
-pub fn fair_effort(geometry: &dyn Geometry, method: Method) -> Effort {
-    let rows = geometry.len();
-    let dims = geometry.coordinates().map_or(1, |space| space.dims());
-    let searches = matches!(method, Method::KMeans | Method::Medoids);
-    if searches && rows <= FEW_ROWS && rows * dims <= FEW_CELLS {
-        Effort::Thorough
-    } else {
-        Effort::Quick
     }
 }
 
