@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 
-use super::null;
 use super::trial::{self, Curve, Trial};
+use super::{compact, null};
 use crate::analysis::Study;
 use crate::error::Result;
 use crate::methods::draw_rows;
@@ -62,7 +62,8 @@ fn twin_curves(
         let mut rng = Stream::Baseline { twin }.generator(study.settings.seed);
         // Each twin has its own sample, so that no one sample's chance correlations are in all of them.
         let rows = draw_rows(study.geometry.len(), size, &mut rng);
-        let geometry = &*null::twin_of(study, &rows, &mut rng);
+        let twin = null::twin_of(study, &rows, &mut rng);
+        let geometry = &*compact::of(&*twin, method).unwrap_or(twin);
         let trial = Trial::new(geometry, method, rng.random(), progress);
         trial.score(&trial.cluster(ks)?)
     })

@@ -3,6 +3,7 @@
 //! All of it runs on samples of bounded size. A result depends only on the rows, the seed and its own k.
 
 mod baseline;
+mod compact;
 mod noise;
 mod null;
 mod stability;

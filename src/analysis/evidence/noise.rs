@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 
+use super::compact;
 use super::trial::{self, Curve, Trial};
 use crate::analysis::Study;
 use crate::error::Result;
@@ -56,7 +57,8 @@ fn curves_of_halves(
     progress.begin("Resampling", ROUNDS);
     let generator = |round| Stream::Resample { round }.generator(study.settings.seed);
     let rows = draw_rows(study.geometry.len(), size, &mut generator(ROUNDS));
-    let sample = &*study.geometry.subset(&rows);
+    let sample = study.geometry.subset(&rows);
+    let sample = &*compact::of(&*sample, method).unwrap_or(sample);
     // Each half also starts from these, so that a quick search's mishaps do not count as noise.
     let silent = progress.silent();
     let whole = Trial::new(sample, method, study.settings.seed, &silent).quick();

@@ -4,6 +4,7 @@
 
 use rand::{Rng, RngExt};
 
+use super::compact;
 use super::trial::{self, ROWS_PER_CLUSTER, Trial};
 use crate::analysis::Study;
 use crate::error::Result;
@@ -79,10 +80,12 @@ pub fn stability(
     let resampling = Resampling::of(method, partition);
     let members = partition.members();
     progress.begin("Resampling", resampling.rounds);
+    let compact = compact::of(&*study.geometry, method);
+    let whole = compact.as_deref().unwrap_or(&*study.geometry);
     let rounds = trial::run_rounds(resampling.rounds, progress, |round, progress| {
         let mut rng = Stream::Resample { round }.generator(study.settings.seed);
         let rows = resampling.draw(method, &members, &mut rng);
-        let geometry = &*study.geometry.subset(&rows);
+        let geometry = &*whole.subset(&rows);
         let trial = Trial::new(geometry, method, rng.random(), progress);
         let known = trial::restrict(partition, &rows);
         let matches = best_matches(&known, &trial.recluster(&known)?);

@@ -57,6 +57,27 @@ fn stirring_keeps_means_and_covariances() {
 }
 
 #[test]
+fn compact_rows_keep_their_distances_beside_copies_and_an_extreme_value() {
+    let mut matrix = blobs(12, 60, 3, 2.0, 1);
+    let copy = matrix.row(0).to_owned();
+    matrix.row_mut(1).assign(&copy);
+    matrix[[5, 7]] = 1e9;
+    let wide = crate::geometry::of(Metric::Euclidean, matrix.into_shared());
+    let narrow = compact::of(&*wide, Method::KMeans).unwrap();
+    assert_eq!(narrow.points().dims(), 12);
+    let unit = wide.points().narrow.unit;
+    for row in 0..12 {
+        let [mut wanted, mut found] = [[0.0; 12]; 2];
+        wide.distances(row, 0, &mut wanted);
+        narrow.distances(row, 0, &mut found);
+        for (wanted, found) in wanted.into_iter().zip(found) {
+            assert_close(found * unit, wanted, 1e-3 + 1e-6 * wanted);
+        }
+    }
+    assert!(compact::of(&*wide, Method::Groups).is_none());
+}
+
+#[test]
 fn a_twin_has_each_columns_own_values() {
     let rows = blobs(50, 3, 2, 3.0, 2).mapv(|value| value.exp().round());
     let twin = twin::of(rows.view(), &mut rng(2));
