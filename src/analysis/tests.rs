@@ -84,6 +84,19 @@ fn the_default_sweep_goes_on_while_the_score_rises() {
 }
 
 #[test]
+fn a_large_sweep_that_goes_on_ends_with_exact_scores() {
+    let csv = to_csv(&blobs(25_000, 14, 14, 30.0, 1));
+    let settings = Settings {
+        methods: vec![Method::KMeans],
+        ..Settings::default()
+    };
+    let outcome = analyse(&csv, settings).unwrap();
+    assert_eq!(outcome.best().k(), 14);
+    assert_eq!(outcome.clusterings.last().unwrap().k(), 20);
+    assert!(outcome.clusterings.iter().all(|it| it.scores.is_exact()));
+}
+
+#[test]
 fn each_finding_appears_when_it_should() {
     assert_eq!(
         kinds(&analyse(PENGUINS, Settings::default()).unwrap()),
