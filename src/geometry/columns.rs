@@ -1,9 +1,9 @@
 //! Rows laid out column by column, for distances that add up one term for each.
 
-use std::collections::HashSet;
-
 use fearless_simd::{Level, dispatch};
 use ndarray::{Array2, ArrayView2, Axis};
+
+use super::repeats::count_distinct;
 
 /// So many sums stay in the nearest cache while every column is added to them.
 const STRETCH: usize = 512;
@@ -61,18 +61,7 @@ impl Columns {
 
     /// The number of distinct rows, counted no further than `most`.
     pub fn distinct_rows(&self, most: usize) -> usize {
-        let mut seen = HashSet::new();
-        for row in self.rows().rows() {
-            seen.insert(
-                row.iter()
-                    .map(|value| (value + 0.0).to_bits())
-                    .collect::<Vec<u64>>(),
-            );
-            if seen.len() == most {
-                break;
-            }
-        }
-        seen.len()
+        count_distinct(self.rows().rows(), most)
     }
 
     /// For each row from `first` on, `finish` of the sum of `term` of its differences from `row`.

@@ -1,6 +1,6 @@
 //! Tables that are mostly copies of a few rows, as ratings and counts often are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 
 /// Rows per distinct row from which visiting each distinct row once, in f64, beats the pass in f32.
@@ -10,18 +10,33 @@ const PROBE: usize = 4096;
 
 /// A row as a key, with 0 and −0 alike.
 #[derive(PartialEq)]
-pub struct RowKey<'a>(pub &'a [f64]);
+pub struct RowKey<R>(pub R);
 
-impl Eq for RowKey<'_> {}
+impl<R: PartialEq> Eq for RowKey<R> {}
 
-impl Hash for RowKey<'_> {
+impl<'a, R: Copy + IntoIterator<Item = &'a f64>> Hash for RowKey<R> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Mixed into one word first, since the standard hasher is slow over thousands.
         let mix = |mixed: u64, value: &f64| {
             (mixed.rotate_left(23) ^ (value + 0.0).to_bits()).wrapping_mul(crate::random::SPREADER)
         };
-        state.write_u64(self.0.iter().fold(0, mix));
+        state.write_u64(self.0.into_iter().fold(0, mix));
     }
+}
+
+/// The number of distinct rows, counted no further than `most`.
+pub fn count_distinct<R>(rows: impl IntoIterator<Item = R>, most: usize) -> usize
+where
+    RowKey<R>: Eq + Hash,
+{
+    let mut seen = HashSet::new();
+    for row in rows {
+        seen.insert(RowKey(row));
+        if seen.len() == most {
+            break;
+        }
+    }
+    seen.len()
 }
 
 /// The rows sorted into kinds, a kind being all the copies of one row.

@@ -1,14 +1,12 @@
 //! The scaled rows, with the single-precision copy that most of the work runs on.
 
-use std::collections::HashSet;
-
 use fearless_simd::Level;
 use ndarray::{ArcArray2, ArrayView2};
 use rayon::prelude::*;
 
 use super::Points;
 use super::far::FarRows;
-use super::repeats::{Repeats, RowKey};
+use super::repeats::{Repeats, count_distinct};
 
 /// The origin need only lie among the rows, so the median of about this many will do.
 const MEDIAN_SAMPLE: usize = 101;
@@ -81,14 +79,7 @@ impl Space {
 
     /// The number of distinct rows, counted no further than `most`.
     pub fn distinct_rows(&self, most: usize) -> usize {
-        let mut seen = HashSet::new();
-        for row in self.values().chunks(self.dims()) {
-            let is_new = seen.insert(RowKey(row));
-            if is_new && seen.len() == most {
-                break;
-            }
-        }
-        seen.len()
+        count_distinct(self.values().chunks(self.dims()), most)
     }
 }
 
