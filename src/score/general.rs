@@ -12,15 +12,14 @@ use crate::error::Result;
 use crate::geometry::{Form, Geometry};
 use crate::partition::Partition;
 use crate::progress::Progress;
+use crate::score::lanes::WIDE_LANES;
 
 /// Up to here, putting the rows in order saves next to nothing.
 const FEW_ROWS: usize = 1000;
-/// Rows scored together, so that one vector addition serves them all.
-const LANES: usize = 8;
 /// Their distances to so many rows stay in the nearest cache.
 const STRETCH: usize = 512;
 
-type Lanes = [f64; LANES];
+type Lanes = [f64; WIDE_LANES];
 
 /// For each partition, the score of each target.
 pub fn score(
@@ -48,15 +47,16 @@ fn in_input_order(
 ) -> Result<Vec<Vec<RowScore>>> {
     progress.begin("Scoring", targets.len());
     let mut scores = vec![vec![RowScore::BLANK; targets.len()]; partitions.len()];
-    let mut tasks: Vec<Vec<&mut [RowScore]>> = targets.chunks(LANES).map(|_| Vec::new()).collect();
+    let mut tasks: Vec<Vec<&mut [RowScore]>> =
+        targets.chunks(WIDE_LANES).map(|_| Vec::new()).collect();
     for scores in &mut scores {
-        for (task, scores) in tasks.iter_mut().zip(scores.chunks_mut(LANES)) {
+        for (task, scores) in tasks.iter_mut().zip(scores.chunks_mut(WIDE_LANES)) {
             task.push(scores);
         }
     }
     tasks
         .into_par_iter()
-        .zip(targets.par_chunks(LANES))
+        .zip(targets.par_chunks(WIDE_LANES))
         .try_for_each(|(scores, rows)| {
             let sums = sums(geometry, partitions, rows, progress)?;
             for ((scores, sums), partition) in scores.into_iter().zip(sums).zip(partitions) {
@@ -81,9 +81,9 @@ fn sums(
     // The spare slot is for the rows that are in no cluster.
     let mut sums: Vec<Vec<Lanes>> = partitions
         .iter()
-        .map(|partition| vec![[0.0; LANES]; partition.k() + 1])
+        .map(|partition| vec![[0.0; WIDE_LANES]; partition.k() + 1])
         .collect();
-    let mut distances = [[0.0; STRETCH]; LANES];
+    let mut distances = [[0.0; STRETCH]; WIDE_LANES];
     let level = Level::new();
     for first in (0..geometry.len()).step_by(STRETCH) {
         progress.check()?;
@@ -102,7 +102,7 @@ fn sums(
 
 #[inline(always)]
 fn add_stretch(
-    distances: &[[f64; STRETCH]; LANES],
+    distances: &[[f64; STRETCH]; WIDE_LANES],
     count: usize,
     labels: &[&[u32]],
     sums: &mut [Vec<Lanes>],

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::partition::Partition;
 use crate::progress::Progress;
+use crate::score::lanes::WIDE_LANES;
 use crate::score::pairwise::SYMMETRY_BYTES;
 use crate::score::runs::{BLOCK, Block, Runs};
 use crate::score::{RowScore, lock};
@@ -26,8 +27,6 @@ const TARGETS_PER_TASK: usize = 64;
 const WIDEST_IN_RADII: f64 = 4.0;
 /// Rounding moves s(i) by at most 1e-6 if a(i) and b(i) are so many steps of the grid.
 const FEWEST_STEPS: f64 = 1e6;
-/// Sums that are kept apart, so that one vector addition serves them all.
-const LANES: usize = 8;
 
 /// A value for each row of a stretch.
 type Stretch = [f64; STRETCH];
@@ -247,8 +246,8 @@ fn share_across(layout: &Block, marks: &[Stretch], totals: &mut [Stretch]) {
 
 #[inline(always)]
 fn total(values: &[f64]) -> f64 {
-    let (vectors, rest) = values.as_chunks::<LANES>();
-    let mut lanes = [0.0; LANES];
+    let (vectors, rest) = values.as_chunks::<WIDE_LANES>();
+    let mut lanes = [0.0; WIDE_LANES];
     for vector in vectors {
         lanes = std::array::from_fn(|lane| lanes[lane] + vector[lane]);
     }
