@@ -246,9 +246,10 @@ fn auto_scales_units_but_not_clusters() {
         ),
         Scale::Zscore
     );
+    assert_eq!(applied(&|_, noise| 50.0 * noise, 0.0, plain()), Scale::None);
     assert_eq!(
         applied(&|_, noise| 500.0 * noise, 0.0, plain()),
-        Scale::None
+        Scale::Zscore
     );
     assert_eq!(
         applied(
