@@ -15,6 +15,7 @@ mod cells;
 mod centered;
 mod cluster;
 mod general;
+mod hulls;
 mod judge;
 mod lanes;
 mod mean;

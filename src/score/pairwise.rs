@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
+use super::hulls::Hulls;
 use super::judge::Judge;
 use super::lanes::WIDE_LANES;
 use super::runs::{BLOCK, Runs};
@@ -27,6 +28,11 @@ pub(super) const SYMMETRY_BYTES: usize = 256 << 20;
 const CACHED_BYTES: usize = 128 << 10;
 /// Keeps tasks small enough that a sample's rows are shared among the threads.
 const MOST_TARGETS_PER_TASK: usize = 256;
+
+/// Among fewer clusters, too few are far from a whole panel to repay finding them.
+const LEAST_SLOTS_TO_SKIP: usize = 200;
+/// Finding one clustering's centres costs about as much as measuring so many targets.
+const TARGETS_PER_HULLS: usize = 100;
 
 /// For each partition, the score of each of `targets`, or of every row.
 pub fn score(
@@ -75,8 +81,29 @@ struct NarrowPass<'a> {
 struct Targets {
     panels: Vec<f32>,
     sums: Vec<Sums>,
+    /// For each of the sums, whether its cluster could matter to that panel.
+    is_wanted: Vec<bool>,
     strip: Strip,
     marks: Box<Marks>,
+}
+
+impl Targets {
+    #[inline(always)]
+    fn skip_far_clusters<S: Simd>(&mut self, simd: S, rows: &[u32], hulls: &[Hulls<'_>]) {
+        self.is_wanted.clear();
+        let panel_size = self.panels.len() / rows.len().div_ceil(LANES);
+        for (rows, panel) in rows.chunks(LANES).zip(self.panels.chunks(panel_size)) {
+            for hulls in hulls {
+                self.is_wanted
+                    .extend(hulls.relevant(simd, rows, panel, 1.0));
+            }
+        }
+        for (sums, &is_wanted) in self.sums.iter_mut().zip(&self.is_wanted) {
+            if !is_wanted {
+                *sums = Sums::ENDLESS;
+            }
+        }
+    }
 }
 
 impl<'a> NarrowPass<'a> {
@@ -107,7 +134,7 @@ impl<'a> NarrowPass<'a> {
             .unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Measures each of `rows` against every block.
+    /// Measures each of `rows` against every block that could matter to it.
     fn one_way(&self, rows: &[u32]) -> Result<()> {
         self.progress
             .begin("Scoring", rows.len() * self.runs.blocks.len());
@@ -115,19 +142,39 @@ impl<'a> NarrowPass<'a> {
         let per_task = (CACHED_BYTES / bytes_per_row)
             .clamp(LANES, MOST_TARGETS_PER_TASK)
             .next_multiple_of(LANES);
-        rows.par_chunks(per_task)
-            .enumerate()
+        let mut places: Vec<usize> = (0..rows.len()).collect();
+        let mut hulls = Vec::new();
+        if self.runs.slots() >= LEAST_SLOTS_TO_SKIP
+            && rows.len() >= TARGETS_PER_HULLS * self.judges.len()
+        {
+            hulls.par_extend(
+                self.judges
+                    .par_iter()
+                    .map(|judge| Hulls::of(self.space, judge.partition)),
+            );
+            // So that the rows of a panel can skip the same clusters.
+            let positions = self.runs.positions(self.space.len());
+            places.sort_unstable_by_key(|&place| positions[rows[place] as usize]);
+        }
+        places
+            .par_chunks(per_task)
             .with_max_len(1)
-            .try_for_each(|(task, rows)| self.against_all_blocks(rows, task * per_task))
+            .try_for_each(|places| self.against_all_blocks(rows, places, &hulls))
     }
 
-    fn against_all_blocks(&self, rows: &[u32], first_place: usize) -> Result<()> {
+    /// For those of `all` at these places. With `hulls`, far clusters are skipped.
+    fn against_all_blocks(&self, all: &[u32], places: &[usize], hulls: &[Hulls<'_>]) -> Result<()> {
+        let rows: &[u32] = &places.iter().map(|&place| all[place]).collect::<Vec<_>>();
         let mut targets = self.targets(rows);
+        if !hulls.is_empty() {
+            dispatch!(self.space.level, simd => targets.skip_far_clusters(simd, rows, hulls));
+        }
+
         for block in 0..self.runs.blocks.len() {
             dispatch!(self.space.level, simd => self.add_block(simd, &mut targets, block, &mut []));
             self.progress.advance(rows.len())?;
         }
-        self.finish(rows, &mut targets.sums, |at| first_place + at);
+        self.finish(rows, &mut targets.sums, |at| places[at]);
         Ok(())
     }
 
@@ -163,7 +210,7 @@ impl<'a> NarrowPass<'a> {
                 self.add_block(simd, &mut targets, other, &mut mirrored);
                 let mut other_sums = lock(other_sums);
                 for (strip, sums) in mirrored.iter_mut().zip(other_sums.chunks_mut(slots)) {
-                    strip.share_out(simd, None, &self.runs.blocks[own], &mut targets.marks, sums);
+                    strip.share_out(simd, None, &self.runs.blocks[own], |_| true, &mut targets.marks, sums);
                 }
             });
             self.progress.check()?;
@@ -189,6 +236,7 @@ impl<'a> NarrowPass<'a> {
         Targets {
             panels,
             sums: vec![Sums::default(); panel_count * self.runs.slots()],
+            is_wanted: vec![true; panel_count * self.runs.slots()],
             strip: Strip::EMPTY,
             marks: Box::new([Sums::default(); _]),
         }
@@ -203,15 +251,26 @@ impl<'a> NarrowPass<'a> {
         block: usize,
         mirrored: &mut [Strip],
     ) {
-        let sources: Vec<&[f32]> = self.narrow_rows(self.runs.rows(block)).collect();
+        let layout = &self.runs.blocks[block];
+        let mut sources: Vec<&[f32]> = Vec::new();
+
         let panels = targets.panels.chunks(self.space.dims() * LANES);
         let panel_sums = targets.sums.chunks_mut(self.runs.slots());
         for (at, (panel, sums)) in panels.zip(panel_sums).enumerate() {
+            let is_wanted = &targets.is_wanted[at * sums.len()..][..sums.len()];
+            // Rows in no cluster have no share, but the other side still needs its distances to them.
+            if mirrored.is_empty() && !layout.shares().any(|(slot, _)| is_wanted[slot]) {
+                continue;
+            }
+            if sources.is_empty() {
+                sources.extend(self.narrow_rows(self.runs.rows(block)));
+            }
             targets.strip.measure(simd, panel, &sources);
             targets.strip.share_out(
                 simd,
                 Some(self.floor),
-                &self.runs.blocks[block],
+                layout,
+                |slot| is_wanted[slot],
                 &mut targets.marks,
                 sums,
             );

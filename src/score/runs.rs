@@ -63,6 +63,15 @@ impl Runs {
         self.first_slots[self.first_slots.len() - 1]
     }
 
+    /// Where each of a table's `rows` is in the order; 0 for one that was left out.
+    pub fn positions(&self, rows: usize) -> Vec<u32> {
+        let mut positions = vec![0; rows];
+        for (position, &row) in (0..).zip(&self.order) {
+            positions[row as usize] = position;
+        }
+        positions
+    }
+
     pub fn rows(&self, block: usize) -> &[u32] {
         &self.order[block * BLOCK..self.order.len().min((block + 1) * BLOCK)]
     }

@@ -433,6 +433,39 @@ fn a_pass_too_large_for_symmetry_gives_the_same_bits() {
 }
 
 #[test]
+fn skipping_far_clusters_changes_no_bit() {
+    let rows = 3000;
+    let mut matrix = blobs(rows, 4, 250, 6.0, 3);
+    matrix[[17, 1]] = 1e8;
+    let with_gaps = (0..rows)
+        .map(|row| (row % 11 != 0).then_some(row % 250))
+        .collect();
+    let labellings = [with_gaps, by(rows, |row| row % 125)];
+    let whole = exact(&matrix, &labellings, Metric::Euclidean, Level::new());
+    let space = Space::new(matrix.into_shared());
+    let targets: Vec<u32> = (0..rows as u32).rev().step_by(2).collect();
+    let partitions = labellings.map(|labels| group(&space, &labels).partition);
+    let found = pairwise::score(
+        &space,
+        &partitions.each_ref(),
+        Some(&targets),
+        &Progress::default(),
+    )
+    .unwrap();
+    for (which, found) in found.iter().enumerate() {
+        for (&row, &score) in targets.iter().zip(found) {
+            if partitions[which].cluster_of(row as usize).is_some() {
+                let wanted = whole[which].row(row as usize).unwrap();
+                assert_eq!(
+                    (bits(score), score.neighbor()),
+                    (bits(wanted), wanted.neighbor())
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn very_wide_rows_match_the_oracle_under_every_metric() {
     let matrix = blobs(13, pairwise::MOST_DIMS + 3, 3, 1.0, 10);
     for metric in METRICS {

@@ -25,6 +25,9 @@ pub struct Sums([[f64; 8]; 2]);
 pub type Marks = [Sums; 256];
 
 impl Sums {
+    /// For a cluster that is too far to matter.
+    pub const ENDLESS: Self = Self([[f64::INFINITY; 8]; 2]);
+
     /// Those of the first or the second half of the panel.
     #[inline(always)]
     pub fn half<S: Simd>(&self, simd: S, half: usize) -> f64x8<S> {
@@ -66,7 +69,7 @@ impl Strip {
         );
     }
 
-    /// Adds each distance to the slot of its cluster in every clustering. `marks` is scratch space.
+    /// Adds each distance to the slot of its cluster in every clustering, if that is wanted. `marks` is scratch space.
     ///
     /// Given a floor, it first turns the squares into raised distances. Here the slow roots overlap with the additions.
     #[inline(always)]
@@ -75,6 +78,7 @@ impl Strip {
         simd: S,
         floor: Option<f32>,
         block: &Block,
+        is_wanted: impl Fn(usize) -> bool,
         marks: &mut Marks,
         slots: &mut [Sums],
     ) {
@@ -96,6 +100,9 @@ impl Strip {
             from = usize::from(cut);
         }
         for (slot, spans) in block.shares() {
+            if !is_wanted(slot) {
+                continue;
+            }
             let sums = &mut slots[slot];
             let mut low = sums.half(simd, 0);
             let mut high = sums.half(simd, 1);

@@ -12,10 +12,7 @@ const SHARE_OF_LARGEST: f64 = 0.4;
 /// The cells of one cluster.
 pub struct Cut {
     pub cells: Vec<Cell>,
-    /// The mean of all its rows.
-    pub center: Vec<f32>,
-    /// Their mean squared distance from it.
-    pub variance: f64,
+
     pub size: usize,
 }
 
@@ -37,8 +34,6 @@ impl Cut {
         }
         let cell = Cell::new(values, points.dims());
         Self {
-            center: cell.narrow_center(),
-            variance: cell.variance(),
             size: rows.len(),
             cells: vec![cell],
         }

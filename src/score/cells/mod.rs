@@ -12,10 +12,11 @@ mod totals;
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
+use super::hulls::Hulls;
 use super::tile::LANES;
 use super::{RowScore, Scorer};
 use crate::error::Result;
-use crate::geometry::{Form, Norm, Space, for_each_squared, pack};
+use crate::geometry::{Form, Norm, Space, pack};
 use crate::partition::{ClusterSet, Partition};
 use crate::progress::Progress;
 use crate::random::Stream;
@@ -115,6 +116,7 @@ fn estimate_most(
     estimates: &mut [Estimate],
     progress: &Progress,
 ) -> Result<Vec<u32>> {
+    let hulls = &Hulls::of(space, partition);
     let members = partition.members();
     let mut cuts: Vec<Cut> = members
         .par_iter()
@@ -131,12 +133,15 @@ fn estimate_most(
         let pass = CellPass {
             space,
             partition,
+            way,
+            hulls,
             uniform: &uniform,
             earlier: estimates,
 
             sketches: cuts
                 .iter()
-                .map(|cut| Sketch::new(cut, way, &mut rng))
+                .zip(&hulls.roundings)
+                .map(|(cut, &rounding)| Sketch::new(cut, way, rounding, &mut rng))
                 .collect(),
         };
         // The first cells are cheap, and rule out most clusters as neighbors.
@@ -172,6 +177,8 @@ fn saves_work(partition: &Partition, cells_per_cluster: usize) -> bool {
 struct CellPass<'a> {
     space: &'a Space,
     partition: &'a Partition,
+    way: Way,
+    hulls: &'a Hulls<'a>,
     /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
     uniform: &'a [bool],
     /// What coarser cells gave for each of the space's rows.
@@ -209,48 +216,21 @@ impl CellPass<'_> {
         let mut panel = vec![0.0; points.dims() * LANES];
         pack(rows.iter().map(|&row| points.row(row as usize)), &mut panel);
 
-        let mut to_centers = vec![[0.0; LANES]; self.sketches.len()];
-        for_each_squared(
-            simd,
-            &panel,
-            self.sketches.len(),
-            #[inline(always)]
-            |cluster| self.sketches[cluster].center(),
-            #[inline(always)]
-            |cluster, squared| to_centers[cluster] = squared.into(),
-        );
+        let mut contenders = ClusterSet::NONE;
+        for &row in rows {
+            contenders = contenders.union(self.earlier[row as usize].contenders);
+        }
+        let is_relevant = self.hulls.relevant(simd, rows, &panel, self.way.stretch());
         let mut means = Vec::new();
-        for cluster in self.relevant_clusters(rows, &to_centers) {
-            means.push((cluster, self.sketches[cluster].measure(simd, &panel)));
+        for (cluster, sketch) in self.sketches.iter().enumerate() {
+            if is_relevant[cluster] && contenders.may_contain(cluster) {
+                means.push((cluster, sketch.measure(simd, &panel)));
+            }
         }
         for (lane, (&row, estimate)) in rows.iter().zip(estimates).enumerate() {
             let means = means.iter().map(|(cluster, means)| (*cluster, means[lane]));
             *estimate = self.conclude(row as usize, means);
         }
-    }
-
-    /// The rows' own clusters, and any that could be the neighbor of one of them.
-    fn relevant_clusters(&self, rows: &[u32], to_centers: &[[f32; LANES]]) -> Vec<usize> {
-        let clusters = 0..self.sketches.len();
-        let mut is_relevant = vec![false; self.sketches.len()];
-        for (lane, &row) in rows.iter().enumerate() {
-            let own = self.partition.labels()[row as usize] as usize;
-            let rounding = f64::from(self.space.narrow.rounding[row as usize]);
-            let bounds = |cluster: usize| self.sketches[cluster].bounds(to_centers[cluster][lane]);
-            let contenders = self.earlier[row as usize].contenders;
-            let others = clusters
-                .clone()
-                .filter(|&cluster| cluster != own && contenders.may_contain(cluster));
-            let highest_b = others
-                .clone()
-                .map(|cluster| bounds(cluster).end)
-                .fold(f64::INFINITY, f64::min);
-            is_relevant[own] = true;
-            for cluster in others {
-                is_relevant[cluster] |= bounds(cluster).start <= highest_b + 2.0 * rounding;
-            }
-        }
-        clusters.filter(|&cluster| is_relevant[cluster]).collect()
     }
 
     /// s(i) falls with a and rises with b, so its extremes are at the ends of their ranges.

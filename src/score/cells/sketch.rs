@@ -9,25 +9,23 @@
 //! The cells' errors are thus independent and bounded. The error given for their sum has the form
 //! of Bernstein's bound: some standard errors, plus the most that any one cell could be off.
 
-use std::f64::consts::FRAC_PI_2;
-use std::ops::Range;
+use std::f32::consts::FRAC_PI_2;
 
 use fearless_simd::Simd;
 use rand::RngExt;
 use rayon::prelude::*;
 
 use super::cut::{Cell, Cut};
-use super::totals::{CELLS_PER_SUM, SHORTEST_LENGTH, Totals};
+use super::totals::{CELLS_PER_SUM, Totals};
 use crate::geometry::squared_distance;
 use crate::random::Generator;
+use crate::score::hulls::ARITHMETIC_ERROR;
 use crate::score::tile::LANES;
 
 /// The margin has to hold for each of millions of rows.
 const STANDARD_ERRORS: f64 = 6.0;
-/// The share of a distance that arithmetic in f32 may cost.
-const ARITHMETIC_ERROR: f64 = 2e-5;
-/// The same over the globe, where an arc to the far side is much less sure than its chord.
-const ARITHMETIC_ERROR_OF_ARCS: f64 = 5e-4;
+/// The share of a distance that f32 may cost over the globe, where an arc to the far side is much less sure than its chord.
+const ARITHMETIC_ERROR_OF_ARCS: f32 = 5e-4;
 
 /// Which way distances run between the narrow rows.
 #[derive(Clone, Copy)]
@@ -37,6 +35,16 @@ pub enum Way {
     OverGlobe {
         unit: f64,
     },
+}
+
+impl Way {
+    /// The most that it can be longer than the straight way, as a factor.
+    pub fn stretch(self) -> f32 {
+        match self {
+            Self::Straight => 1.0,
+            Self::OverGlobe { .. } => FRAC_PI_2,
+        }
+    }
 }
 
 /// A mean distance, in the narrow rows' unit.
@@ -50,8 +58,6 @@ pub struct Mean {
 pub struct Sketch {
     way: Way,
     stand_ins: Vec<StandIn>,
-    center: Vec<f32>,
-    variance: f64,
     /// What rounding the rows and the centres to f32 can do to a mean distance.
     rounding: f64,
 }
@@ -96,7 +102,7 @@ impl StandIn {
 }
 
 impl Sketch {
-    pub fn new(cut: &Cut, way: Way, rng: &mut Generator) -> Self {
+    pub fn new(cut: &Cut, way: Way, rounding: f32, rng: &mut Generator) -> Self {
         let draws: Vec<f64> = cut.cells.iter().map(|_| rng.random()).collect();
         let stand_ins = cut
             .cells
@@ -104,32 +110,12 @@ impl Sketch {
             .zip(draws)
             .map(|(cell, draw)| StandIn::new(cell, cut.size, draw))
             .collect();
-        let origin = vec![0.0; cut.center.len()];
-        let reach = (squared_distance(&cut.center, &origin) + cut.variance).sqrt();
+
         Self {
             way,
             stand_ins,
-            center: cut.center.clone(),
-            variance: cut.variance,
-            rounding: 2.0 * f64::from(f32::EPSILON) * reach + f64::from(SHORTEST_LENGTH),
+            rounding: rounding.into(),
         }
-    }
-
-    #[inline(always)]
-    pub fn center(&self) -> &[f32] {
-        &self.center
-    }
-
-    /// A mean distance lies between that to the centre and the root-mean-square one. No arc is over π/2 times its chord.
-    pub fn bounds(&self, squared_to_center: f32) -> Range<f64> {
-        let squared = f64::from(squared_to_center);
-        let stretch = match self.way {
-            Way::Straight => 1.0,
-            Way::OverGlobe { .. } => FRAC_PI_2,
-        };
-        let highest = stretch * (squared + self.variance).sqrt();
-        let slack = self.slack(highest);
-        squared.sqrt() - slack..highest + slack
     }
 
     /// What rounding can do to a mean distance.
@@ -139,7 +125,7 @@ impl Sketch {
             Way::Straight => ARITHMETIC_ERROR,
             Way::OverGlobe { .. } => ARITHMETIC_ERROR_OF_ARCS,
         };
-        self.rounding + share * distance
+        self.rounding + f64::from(share) * distance
     }
 
     /// The mean distance from each of a panel's rows.

@@ -4,12 +4,11 @@ use fearless_simd::{Simd, SimdBase, SimdFloat, f32x16};
 
 use super::sketch::StandIn;
 use crate::geometry::{arc_length, arc_slope, for_each_squared};
+use crate::score::hulls::SHORTEST_LENGTH;
 use crate::score::tile::LANES;
 
 /// Cells summed in f32 before their total joins the rest in f64.
 pub const CELLS_PER_SUM: usize = 64;
-/// The squares of lengths much shorter than this are lost in f32.
-pub const SHORTEST_LENGTH: f32 = 1e-15;
 
 /// Totals over cells, for each row of a panel.
 #[derive(Default)]

@@ -39,11 +39,12 @@ pub fn score(
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
     let pass = OrderedPass::new(geometry, partitions, progress);
-    let mut places = vec![0; geometry.len()];
-    for (place, &row) in pass.runs.order.iter().enumerate() {
-        places[row as usize] = place;
-    }
-    let places: Vec<usize> = targets.iter().map(|&row| places[row as usize]).collect();
+    let places = pass.runs.positions(geometry.len());
+
+    let places: Vec<usize> = targets
+        .iter()
+        .map(|&row| places[row as usize] as usize)
+        .collect();
     let bytes_of_sums = geometry.len() * pass.runs.slots() * size_of::<f64>();
     if targets.len() == geometry.len() && bytes_of_sums <= SYMMETRY_BYTES {
         pass.both_ways(&places)
