@@ -10,6 +10,7 @@ mod auto_scale;
 mod change;
 mod clustering;
 mod doubts;
+mod every_row;
 pub mod evidence;
 mod findings;
 mod flows;

@@ -349,7 +349,7 @@ fn a_profile_is_in_the_files_own_units() {
     let s = |point: usize| outcome.best().scores.rank_key(point);
     assert_eq!(
         [s(gentoo.typical[0]), s(gentoo.doubtful[0])].map(f64::from),
-        [0.0, 1.0].map(|share| outcome.best().scores.clusters[1].quantile(share))
+        [0.0, 1.0].map(|share| outcome.best().scores.clusters[1].curve.quantile(share))
     );
 }
 

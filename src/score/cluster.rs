@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::RowScore;
 use super::mean::{MeanScore, describe};
+use super::{Curve, RowScore};
 
-/// Points kept of each cluster's sorted scores: more than any screen or figure can show.
-const CURVE_POINTS: usize = 400;
 /// Keeps rounding from putting equal scores below their own mean.
 const SLACK: f64 = 1e-9;
 
@@ -18,8 +16,7 @@ pub struct ClusterScore {
     pub negative_share: f64,
     /// The most common neighbor of its rows, and the share of them that have it.
     pub leans_toward: (usize, f64),
-    /// Evenly spaced quantiles of its scores, from the highest to the lowest.
-    pub curve: Vec<f32>,
+    pub curve: Curve,
 }
 
 impl ClusterScore {
@@ -51,28 +48,13 @@ impl ClusterScore {
             weak: 2 * below > count,
             negative_share: negative as f64 / count as f64,
             leans_toward,
-            curve: curve_of(scores),
+            curve: Curve::of(scores),
         }
     }
 
     pub fn describe(&self) -> String {
         describe(self.mean, self.margin)
     }
-
-    /// The score a `share` of the way from the best row to the worst.
-    pub fn quantile(&self, share: f64) -> f64 {
-        let at = (share * self.curve.len() as f64) as usize;
-        f64::from(self.curve[at.min(self.curve.len() - 1)])
-    }
-}
-
-fn curve_of(mut scores: Vec<f32>) -> Vec<f32> {
-    scores.sort_unstable_by(|a, b| b.total_cmp(a));
-    let count = scores.len();
-    let points = count.min(CURVE_POINTS);
-    (0..points)
-        .map(|point| scores[point * (count - 1) / (points - 1).max(1)])
-        .collect()
 }
 
 /// Counts the neighbors of one cluster's rows at a time. Clearing only the counts that were used

@@ -14,6 +14,7 @@ mod blanks;
 mod cells;
 mod centered;
 mod cluster;
+mod curve;
 mod general;
 mod hulls;
 mod judge;
@@ -39,6 +40,7 @@ use crate::geometry::{Form, Geometry, Norm};
 use crate::partition::{Grouping, Partition};
 use crate::progress::Progress;
 pub use cells::RowEstimates;
+pub use curve::Curve;
 pub use row::RowScore;
 pub use scores::Scores;
 

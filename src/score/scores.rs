@@ -135,8 +135,8 @@ impl Scores {
         let mut lowest = 1.0;
         let mut highest = -1.0;
         for cluster in &self.clusters {
-            lowest = cluster.quantile(1.0).min(lowest);
-            highest = cluster.quantile(0.0).max(highest);
+            lowest = cluster.curve.quantile(1.0).min(lowest);
+            highest = cluster.curve.quantile(0.0).max(highest);
         }
         (lowest, highest)
     }

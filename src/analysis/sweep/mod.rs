@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::partition::{Comparison, Grouping, Partition};
 use crate::prepare::Labelling;
 use crate::progress::Progress;
-use crate::score::{RowEstimates, Scores};
+use crate::score::Scores;
 use crate::settings::{Method, name_of};
 use crate::table::check_results;
 
@@ -33,26 +33,6 @@ const ROWS_PER_SAMPLED_ROW: usize = 64;
 
 /// Labels with more clusters are compared only with a k that was asked for.
 const MOST_COMPARED: usize = 100;
-
-impl Clustering {
-    /// Every row's score within a margin, unless the exact ones are known or would not take long.
-    pub fn estimate_rows(
-        &self,
-        study: &Study,
-        progress: &Progress,
-    ) -> Result<Option<RowEstimates>> {
-        let scorer = study.scorer(progress);
-        let is_large = study.geometry.len() > EXACT_UP_TO;
-        if !is_large
-            || self.scores.is_exact()
-            || !self.scores.is_defined()
-            || scorer.has_quick_rows()
-        {
-            return Ok(None);
-        }
-        scorer.estimate_rows(self.partition(), study.settings.seed)
-    }
-}
 
 pub struct Sweep<'a> {
     study: Arc<Study>,

@@ -134,13 +134,13 @@ fn add_grid(plot: &mut Group, axis: &WidthScale) {
 fn outline(clustering: &Clustering, band: &Band, axis: &WidthScale) -> Polygon {
     let scores = &clustering.scores.clusters[band.cluster];
     let most_bars = (BARS_PER_PIXEL * band.height).ceil() as usize;
-    let bars = scores.curve.len().min(most_bars);
+    let bars = scores.curve.points().len().min(most_bars);
     let top_of = |bar: usize| band.top + band.height * bar as f64 / bars as f64;
 
     let mut corners = vec![(axis.x(0.0), band.top)];
     for bar in 0..bars {
         let share = bar as f64 / (bars - 1).max(1) as f64;
-        let x = axis.x(scores.quantile(share));
+        let x = axis.x(scores.curve.quantile(share));
         corners.push((x, top_of(bar)));
         corners.push((x, top_of(bar + 1)));
     }

@@ -65,8 +65,8 @@ fn every_row_gets_an_estimate_that_the_table_the_order_the_plot_and_the_csv_shar
     for (place, exact) in exact_in_view(&rig).into_iter().enumerate() {
         assert!((s_at(place) - exact as f32).abs() <= RowEstimates::WIDEST_MARGIN);
     }
-    let plotted = [0, 1].map(|cluster| clustering.curve(cluster).len());
-    assert_eq!(plotted, clustering.partition().sizes());
+    let lowest_plotted = [0, 1].map(|cluster| clustering.curve(cluster).quantile(1.0));
+    assert_eq!(lowest_plotted[0].min(lowest_plotted[1]), f64::from(s_at(0)));
 
     let out = rig.folder.path().join("rows.csv");
     let screen = rig.press(&format!("e{}\n", out.display()));

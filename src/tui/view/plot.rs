@@ -104,8 +104,8 @@ impl ScoreAxis {
         let mut high = LOWEST_TOP;
         for clustering in &outcome.clusterings {
             for cluster in 0..clustering.k() {
-                low = quantile(clustering.curve(cluster), 1.0).min(low);
-                high = quantile(clustering.curve(cluster), 0.0).max(high);
+                low = clustering.curve(cluster).quantile(1.0).min(low);
+                high = clustering.curve(cluster).quantile(0.0).max(high);
             }
         }
         let top = (high * 10.0 - TOP_SLACK).ceil() / 10.0;
@@ -155,12 +155,6 @@ impl ScoreAxis {
             canvas.put(x, self.above + 1 + step, symbol, style);
         }
     }
-}
-
-/// The score a `share` of the way along a curve.
-fn quantile(curve: &[f32], share: f64) -> f64 {
-    let at = (share * curve.len() as f64) as usize;
-    f64::from(curve[at.min(curve.len() - 1)])
 }
 
 /// The columns that one cluster has.
@@ -218,10 +212,10 @@ impl Band {
         let style = canvas.theme.cluster(color);
         for column in 0..self.width {
             let x = self.left + column;
-            let middle = quantile(curve, (column as f64 + MIDDLE_ROW) / self.width as f64);
+            let middle = curve.quantile((column as f64 + MIDDLE_ROW) / self.width as f64);
             canvas.bar(x, axis.above - 1, axis.above, middle / axis.top, style);
             // The worst of the column's rows, so that a negative tail is never averaged away.
-            let worst = quantile(curve, (column as f64 + LAST_ROW) / self.width as f64);
+            let worst = curve.quantile((column as f64 + LAST_ROW) / self.width as f64);
             if worst < 0.0 {
                 axis.hang(x, worst, style, canvas);
             }
@@ -263,7 +257,7 @@ fn cursor_column(app: &App, clustering: &Clustering, bands: &[Band]) -> Option<u
         .ok()?;
     let band = band_of(cluster)?;
     let s = app.score_of(clustering, point)?.s() as f32;
-    let curve = clustering.curve(cluster);
+    let curve = clustering.curve(cluster).points();
     let rank = curve
         .partition_point(|&other| other > s)
         .min(curve.len() - 1);
