@@ -28,7 +28,8 @@ impl Clustering {
     /// Whether some rows lack a score, and there may be a much quicker way to it than the exact pass.
     pub fn awaits_rows(&self, study: &Study) -> bool {
         let is_large = study.geometry.len() > EXACT_UP_TO;
-        !self.has_every_row() && is_large && study.metric == Metric::Euclidean
+        let may_estimate = RowEstimates::exist_for(&*study.geometry);
+        !self.has_every_row() && is_large && may_estimate && self.scores.is_defined()
     }
 
     /// Every row's score within a margin, unless the exact ones are known or would not take long.
@@ -38,12 +39,7 @@ impl Clustering {
         progress: &Progress,
     ) -> Result<Option<RowEstimates>> {
         let scorer = study.scorer(progress);
-        let is_large = study.geometry.len() > EXACT_UP_TO;
-        if !is_large
-            || self.scores.is_exact()
-            || !self.scores.is_defined()
-            || scorer.has_quick_rows()
-        {
+        if !self.awaits_rows(study) || scorer.has_quick_rows() {
             return Ok(None);
         }
         scorer.estimate_rows(self.partition(), study.settings.seed)

@@ -16,7 +16,7 @@ use super::hulls::Hulls;
 use super::tile::LANES;
 use super::{RowScore, Scorer};
 use crate::error::Result;
-use crate::geometry::{Form, Norm, Space, pack};
+use crate::geometry::{Form, Geometry, Norm, Space, pack};
 use crate::partition::{ClusterSet, Partition};
 use crate::progress::Progress;
 use crate::random::Stream;
@@ -52,6 +52,11 @@ impl RowEstimates {
     /// No row's margin is wider.
     pub const WIDEST_MARGIN: f32 = 0.005;
 
+    /// Whether there can be any under this distance.
+    pub fn exist_for(geometry: &dyn Geometry) -> bool {
+        terrain(geometry).is_some()
+    }
+
     /// The row must be in a cluster.
     pub fn score(&self, row: usize) -> RowScore {
         self.0[row].score
@@ -78,15 +83,8 @@ impl Estimate {
 impl Scorer<'_> {
     /// `None` under any other distance, or where exact scores would cost no more.
     pub fn estimate_rows(&self, partition: &Partition, seed: u64) -> Result<Option<RowEstimates>> {
-        let (space, way) = match self.geometry.form() {
-            Form::Vectors(space, Norm::Euclidean) => (space, Way::Straight),
-            Form::Globe(space) => (
-                space,
-                Way::OverGlobe {
-                    unit: space.narrow.unit,
-                },
-            ),
-            _ => return Ok(None),
+        let Some((space, way)) = terrain(self.geometry) else {
+            return Ok(None);
         };
         let mut estimates = vec![Estimate::UNKNOWN; space.len()];
         let pending = estimate_most(space, way, partition, seed, &mut estimates, self.progress)?;
@@ -104,6 +102,18 @@ impl Scorer<'_> {
             }
         }
         Ok(Some(RowEstimates(estimates)))
+    }
+}
+
+/// The points to cut into cells, and how distances run between them.
+fn terrain(geometry: &dyn Geometry) -> Option<(&Space, Way)> {
+    match geometry.form() {
+        Form::Vectors(space, Norm::Euclidean) => Some((space, Way::Straight)),
+        Form::Globe(space) => {
+            let unit = space.narrow.unit;
+            Some((space, Way::OverGlobe { unit }))
+        }
+        _ => None,
     }
 }
 
