@@ -16,6 +16,8 @@ use crate::score::lanes::WIDE_LANES;
 
 /// Up to here, putting the rows in order saves next to nothing.
 const FEW_ROWS: usize = 1000;
+/// A screenful of rows does not repay an ordered copy of them all. Every sample is larger.
+const FEW_TARGETS: usize = 128;
 /// Their distances to so many rows stay in the nearest cache.
 const STRETCH: usize = 512;
 
@@ -28,7 +30,8 @@ pub fn score(
     targets: &[u32],
     progress: &Progress,
 ) -> Result<Vec<Vec<RowScore>>> {
-    if geometry.len() <= FEW_ROWS || !matches!(geometry.form(), Form::Globe(_) | Form::Computed) {
+    let is_small = geometry.len() <= FEW_ROWS || targets.len() <= FEW_TARGETS;
+    if is_small || !matches!(geometry.form(), Form::Globe(_) | Form::Computed) {
         return in_input_order(geometry, partitions, targets, progress);
     }
     let mut scores = ordered::score(geometry, partitions, targets, progress)?;

@@ -38,7 +38,10 @@ const MOST_RELATIVE_ERROR: f64 = 0.05;
 const ROWS_PER_TASK: usize = 16 * LANES;
 
 /// A score for every clustered row, and how far its s(i) may be from the exact one.
-pub struct RowEstimates(Vec<Estimate>);
+pub struct RowEstimates {
+    scores: Vec<RowScore>,
+    margins: Vec<f32>,
+}
 
 #[derive(Clone, Copy)]
 struct Estimate {
@@ -59,12 +62,12 @@ impl RowEstimates {
 
     /// The row must be in a cluster.
     pub fn score(&self, row: usize) -> RowScore {
-        self.0[row].score
+        self.scores[row]
     }
 
     /// 0 for a row that was scored exactly.
     pub fn margin(&self, row: usize) -> f32 {
-        self.0[row].margin
+        self.margins[row]
     }
 }
 
@@ -101,7 +104,10 @@ impl Scorer<'_> {
                 };
             }
         }
-        Ok(Some(RowEstimates(estimates)))
+        Ok(Some(RowEstimates {
+            scores: estimates.iter().map(|it| it.score).collect(),
+            margins: estimates.iter().map(|it| it.margin).collect(),
+        }))
     }
 }
 

@@ -7,7 +7,7 @@ use super::App;
 use crate::analysis::{Choice, Clustering, Outcome};
 use crate::tui::job::{Job, RowsJob};
 
-/// Enough to go back and forth between two k. Each takes 28 bytes a row.
+/// Enough to go back and forth between two k. Each takes 24 bytes a row.
 const MOST_KEPT: usize = 2;
 
 /// Of the present study.

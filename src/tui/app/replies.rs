@@ -173,7 +173,7 @@ impl App {
     pub(super) fn ask_for_what_shows(&mut self) {
         let wanted = self.wanted();
         for exchange in std::mem::take(&mut self.replies.exchanges) {
-            if self.outlasts_its_screen(&exchange.query) || wanted.contains(&exchange.query) {
+            if self.outlasts_its_screen(&exchange) || wanted.contains(&exchange.query) {
                 self.replies.exchanges.push(exchange);
             } else if exchange.reply.is_none() {
                 let lane = Lane::Query(discriminant(&exchange.query));
@@ -187,9 +187,11 @@ impl App {
         }
     }
 
-    fn outlasts_its_screen(&self, query: &Query) -> bool {
-        match query {
-            Query::Search(_) | Query::Command { .. } | Query::Histograms(_) => true,
+    fn outlasts_its_screen(&self, exchange: &Exchange) -> bool {
+        match &exchange.query {
+            Query::Search(_) | Query::Histograms(_) => true,
+            // Once answered, it would only keep its study from being freed.
+            Query::Command { .. } => exchange.reply.is_none(),
             Query::Suggestions(..) => matches!(self.dialog.prompt, Some(Prompt::Name(_))),
             // Dear to redo, and good for every k.
             Query::Projection(of) => self.study().is_some_and(|study| Arc::ptr_eq(study, &of.0)),
