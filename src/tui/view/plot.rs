@@ -71,7 +71,7 @@ fn remark(app: &App, clustering: &Clustering, shown: usize) -> String {
     if shown < clustering.k() {
         format!("{shown} of the {} clusters fit here", clustering.k())
     } else if let Some(comparison) = &clustering.comparison {
-        facts::agreement(comparison, app.method())
+        facts::agreement(comparison, app.computation.method())
     } else {
         app.replies.change().unwrap_or_default().to_owned()
     }
