@@ -23,6 +23,8 @@ const MIDDLE_ROW: f64 = 0.5;
 const LAST_ROW: f64 = 0.9999;
 /// Leaves room in the title for the mean.
 const WIDEST_NAME: usize = 20;
+/// A space on either side.
+const TITLE_MARGINS: usize = 2;
 /// A name cut to fewer cells says nothing.
 const NARROWEST_CUT_LABEL: usize = 4;
 
@@ -37,7 +39,7 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     let width = usize::from(inside_border(canvas.area).width);
     let bands = bands(clustering, width.saturating_sub(AXIS_WIDTH));
     let remark = remark(app, clustering, bands.len());
-    let mut canvas = canvas.pane(&title(clustering), &remark, focused);
+    let mut canvas = canvas.pane(&title(clustering, width), &remark, focused);
     if canvas.height() <= FIXED_LINES {
         return;
     }
@@ -55,8 +57,19 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
     }
 }
 
-fn title(clustering: &Clustering) -> String {
-    let mut title = format!("Silhouette plot, k = {}", clustering.k());
+/// Where there is no room for all of it, the mean matters more than the pane's name.
+fn title(clustering: &Clustering, width: usize) -> String {
+    let facts = title_facts(clustering);
+    let whole = format!("Silhouette plot, {facts}");
+    if whole.width() + TITLE_MARGINS <= width {
+        whole
+    } else {
+        facts
+    }
+}
+
+fn title_facts(clustering: &Clustering) -> String {
+    let mut title = format!("k = {}", clustering.k());
     if clustering.is_given() {
         title += &format!(" · {}", clip(&clustering.name, WIDEST_NAME));
     } else if let Some(method) = clustering.method()
