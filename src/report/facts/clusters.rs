@@ -50,16 +50,17 @@ pub fn clusters(
         ]);
     }
     let has_keywords = profiles.iter().any(|profile| !profile.keywords.is_empty());
+    let mark = clustering.rank_mark();
     let last = if by_text && has_keywords {
-        "<keywords"
+        "<keywords".to_owned()
     } else if by_text {
-        "<most typical row"
+        format!("<{mark}most typical row")
     } else if study.metric == Metric::Haversine {
-        "<centre"
+        "<centre".to_owned()
     } else if by_rows {
-        "<most typical rows"
+        format!("<{mark}most typical rows")
     } else {
-        "<set apart by"
+        "<set apart by".to_owned()
     };
     let headings = [
         "cluster",
@@ -70,7 +71,7 @@ pub fn clusters(
         "<stability",
         "leans to",
         "<medoid",
-        last,
+        &last,
     ];
     let mut grid = Grid::new(headings, rows.into_iter());
     if !clustering.scores.is_defined() {

@@ -12,6 +12,7 @@ use crate::tui::text::without_leading_zero;
 use crate::words::{Align, clip, pad};
 
 const WIDTHS: [usize; 5] = [8, 8, 8, 7, 9];
+const A_COLUMN: usize = 1;
 const S_COLUMN: usize = 3;
 /// A longer name would touch the cell before it.
 const WIDEST_CELL: usize = 8;
@@ -25,12 +26,13 @@ pub fn draw(app: &App, focused: bool, canvas: &mut Canvas<'_>) {
         None => String::new(),
     };
     let mut canvas = canvas.pane(&format!("Scores, {}", clustering.title()), &remark, focused);
-    put_cells(
-        0,
-        &facts::SCORE_HEADINGS,
-        &[BOLD; WIDTHS.len()],
-        &mut canvas,
-    );
+    let mut headings = facts::SCORE_HEADINGS.map(str::to_owned);
+    if clustering.row_estimates().is_some() {
+        for heading in &mut headings[A_COLUMN..=S_COLUMN] {
+            heading.insert(0, '≈');
+        }
+    }
+    put_cells(0, &headings, &[BOLD; WIDTHS.len()], &mut canvas);
     for (y, place) in (1..).zip(app.cursors.rows.visible()) {
         match clustering.locate(&study.features, app.sorting.row_at(place)) {
             Ok((point, cluster)) => {
