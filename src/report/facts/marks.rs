@@ -11,6 +11,9 @@ const NO_STRUCTURE: f64 = 0.25;
 /// Hennig's limit for the mean Jaccard overlap under resampling.
 pub const SOLID: f64 = 0.85;
 
+/// From this many SDs off the overall figure, a cluster's has an arrow, which reads without colour.
+pub const NOTABLE_SDS: f32 = 0.3;
+
 /// The best has a mark of its own only where it is not the answer.
 pub fn mark(outcome: &Outcome, choice: Choice) -> &'static str {
     if choice == outcome.answer().choice {

@@ -18,7 +18,7 @@ pub use clusters::{clusters, make_up};
 pub use grid::Grid;
 pub use headline::headline;
 pub use map::{map_axes, map_remark};
-pub use marks::{DISSOLVES, SOLID, has_baseline, legend, looks_weak, mark, stability};
+pub use marks::{DISSOLVES, NOTABLE_SDS, SOLID, has_baseline, legend, looks_weak, mark, stability};
 pub use progress::progress_bar;
 pub use reading::{doubts, notes, overview, preparation, reading, scale_reason};
 pub use tables::{

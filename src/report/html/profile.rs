@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::markup::{self, cluster_name, cut_note, note};
 use crate::analysis::profile::{ProfileLine, ProfileTable, has_telling_text};
 use crate::analysis::{Clustering, Study};
+use crate::report::facts::NOTABLE_SDS;
 use crate::words::{clip, measure, percent};
 
 /// Twenty categories of three levels, and about one printed page.
@@ -17,8 +18,6 @@ const MOST_FEATURES_BESIDE_TEXT: usize = 10;
 const CLUSTERS_ACROSS: usize = 8;
 /// About two lines of the first column.
 const LONGEST_NAME: usize = 48;
-/// From this many SDs off the overall figure, a cell has an arrow, which reads without colour.
-const MARKED_SDS: f32 = 0.5;
 /// The shade deepens up to here.
 const DEEPEST_SDS: f32 = 2.0;
 /// Black text stays legible on this much of either colour.
@@ -40,7 +39,7 @@ pub fn section(
     }
     let lines = shown_lines(study, table);
     let mut key = format!(
-        "Means and shares, the most telling first. ▲ and ▼ mark those at least {MARKED_SDS} \
+        "Means and shares, the most telling first. ▲ and ▼ mark those at least {NOTABLE_SDS} \
          standard deviations above or below the overall figure."
     );
     if table.lines.iter().any(|line| !line.is_feature) {
@@ -108,8 +107,8 @@ fn heat_map(
 fn cell(line: &ProfileLine, cluster: usize) -> Markup {
     let sds = line.sds[cluster];
     let arrow = match sds {
-        _ if sds >= MARKED_SDS => "▲ ",
-        _ if sds <= -MARKED_SDS => "▼ ",
+        _ if sds >= NOTABLE_SDS => "▲ ",
+        _ if sds <= -NOTABLE_SDS => "▼ ",
         _ => "",
     };
     html! { td style=(shade(sds)) { (arrow) (value_text(line, line.values[cluster])) } }

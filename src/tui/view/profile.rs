@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::canvas::{BOLD, CURSOR, Canvas, PLAIN, window};
 use crate::analysis::Clustering;
 use crate::analysis::profile::{CrossTable, ProfileLine};
+use crate::report::facts::NOTABLE_SDS;
 use crate::tui::app::App;
 use crate::tui::labels::{Labels, OUTSIDER_MARK, shorten};
 use crate::tui::layout::{inside_border, list_height};
@@ -15,8 +16,7 @@ use crate::tui::text::figure;
 use crate::tui::theme::Theme;
 use crate::words::{Align, clip, pad, thousands};
 
-/// A cluster is marked from the first of these SDs off the overall figure, and doubly from the second.
-const NOTABLE_SDS: f32 = 0.3;
+/// A cluster is marked doubly from this many SDs off the overall figure.
 const STRONG_SDS: f32 = 0.8;
 const MARK_WIDTH: usize = 2;
 /// Figures run from `100%` to the longest that a measure or a count can be.
