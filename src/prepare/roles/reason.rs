@@ -149,9 +149,10 @@ impl fmt::Display for CalendarPart {
 
 impl fmt::Display for Strays {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let which = if self.cells > 1 { "the first " } else { "" };
         write!(
             out,
-            "{} taken as missing, from {} in row {}",
+            "{} taken as missing, {which}{} in row {}",
             count(self.cells, "stray cell"),
             quoted(&self.first_cell),
             self.first_row + 1
