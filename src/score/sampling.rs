@@ -45,14 +45,14 @@ impl Scorer<'_> {
         Ok(scores)
     }
 
-    /// A sample takes some rows from every cluster, so a great many clusters make it large.
+    /// A fair estimate of each of a great many clusters would take longer than a tree takes for their exact scores.
     fn tree_beats_sample(&self, grouping: &Grouping) -> bool {
         let Form::Vectors(space, Norm::Euclidean) = self.geometry.form() else {
             return false;
         };
         let sizes = grouping.partition.sizes().iter();
-        let least_sample: usize = sizes.map(|&size| size.min(FROM_EACH_CLUSTER)).sum();
-        least_sample > COSTLY_SAMPLE
+        let fair_sample: usize = sizes.map(|&size| size.min(FROM_EACH_CLUSTER)).sum();
+        fair_sample > COSTLY_SAMPLE
             && tree::suits(space)
             && tree::lie_apart(space, grouping.moments_in(space))
     }

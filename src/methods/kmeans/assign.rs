@@ -81,7 +81,8 @@ impl<T: Real> Nearest<T> {
     /// Moves each point to its nearest centre, and lists the moves in order. An ordered point may miss a centre
     /// that has come from far, until a later step.
     pub fn update(&mut self, data: WeightedPoints<'_, T>, centers: &[T]) -> Result<Vec<Departure>> {
-        let field = if data.is_ordered && self.contenders.last_another_step() {
+        self.contenders.count_step();
+        let field = if data.is_ordered && self.contenders.are_fresh() {
             Field::Contenders
         } else {
             Field::All

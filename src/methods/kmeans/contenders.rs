@@ -33,9 +33,12 @@ impl Contenders {
         self.bits[panel * self.words_per_panel + center / WORD] |= 1 << (center % WORD);
     }
 
-    /// Counts a step, and tells whether the sets will do for it. If not, that step must note new ones.
-    pub fn last_another_step(&mut self) -> bool {
+    pub fn count_step(&mut self) {
         self.steps += 1;
+    }
+
+    /// If not, the present step must note new sets.
+    pub fn are_fresh(&self) -> bool {
         !self.steps.is_multiple_of(MOST_STEPS)
     }
 }
