@@ -59,7 +59,7 @@ pub fn score(
     } else {
         pass.one_way(rows)?;
     }
-    let mut scores = pass.into_scores();
+    let mut scores = pass.into_scores(rows.len());
     blanks::fill(partitions, rows, &mut scores, |partitions, rows| {
         precise::score(space, partitions, rows, progress)
     })?;
@@ -72,7 +72,7 @@ struct NarrowPass<'a> {
     runs: Runs,
     judges: Vec<Judge<'a>>,
     floor: f32,
-    /// Left blank where the judge has doubts.
+    /// Left blank where the judge has doubts. They grow as they come, so that a pass called off early costs little memory.
     scores: Mutex<Vec<Vec<RowScore>>>,
     progress: &'a Progress,
 }
@@ -123,15 +123,26 @@ impl<'a> NarrowPass<'a> {
             runs: Runs::new(partitions, &space.narrow.far.rows),
             judges,
             floor,
-            scores: Mutex::new(vec![vec![RowScore::BLANK; targets]; partitions.len()]),
+            scores: Mutex::new(
+                partitions
+                    .iter()
+                    .map(|_| Vec::with_capacity(targets))
+                    .collect(),
+            ),
             progress,
         }
     }
 
-    fn into_scores(self) -> Vec<Vec<RowScore>> {
-        self.scores
+    fn into_scores(self, targets: usize) -> Vec<Vec<RowScore>> {
+        let mut all = self
+            .scores
             .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
+            .unwrap_or_else(PoisonError::into_inner);
+        // A far row is in no block, and may come last.
+        for scores in &mut all {
+            scores.resize(targets, RowScore::BLANK);
+        }
+        all
     }
 
     /// Measures each of `rows` against every block that could matter to it.
@@ -157,8 +168,8 @@ impl<'a> NarrowPass<'a> {
             places.sort_unstable_by_key(|&place| positions[rows[place] as usize]);
         }
         places
-            .par_chunks(per_task)
-            .with_max_len(1)
+            .chunks(per_task)
+            .par_bridge()
             .try_for_each(|places| self.against_all_blocks(rows, places, &hulls))
     }
 
@@ -306,13 +317,17 @@ impl<'a> NarrowPass<'a> {
     /// Turns the sums of `rows` over all blocks into scores, and files that of `rows[at]` under `place(at)`.
     fn finish(&self, rows: &[u32], sums: &mut [Sums], place: impl Fn(usize) -> usize) {
         self.add_far_rows(rows, sums);
+        let end = (0..rows.len()).map(|at| place(at) + 1).max().unwrap_or(0);
 
         for which in 0..self.judges.len() {
             let found =
                 dispatch!(self.space.level, simd => self.judged_scores(simd, which, rows, sums));
-            let mut scores = lock(&self.scores);
+            let scores = &mut lock(&self.scores)[which];
+            if scores.len() < end {
+                scores.resize(end, RowScore::BLANK);
+            }
             for (at, score) in found.into_iter().enumerate() {
-                scores[which][place(at)] = score;
+                scores[place(at)] = score;
             }
         }
     }

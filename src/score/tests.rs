@@ -156,7 +156,7 @@ fn hard_numbers_keep_their_precision() {
 #[test]
 fn a_few_extreme_values_are_set_apart_to_the_same_effect() {
     let rows = 1300;
-    let far_rows = [5, 600, 601];
+    let far_rows = [5, 600, 1299];
     let with_far_rows_alone = by(
         rows,
         |row| if far_rows.contains(&row) { 3 } else { row % 3 },
@@ -167,7 +167,10 @@ fn a_few_extreme_values_are_set_apart_to_the_same_effect() {
         for row in far_rows {
             table[[row, row % 2]] = extreme;
         }
-        assert_eq!(Space::new(table.to_shared()).narrow.far.rows, [5, 600, 601]);
+        assert_eq!(
+            Space::new(table.to_shared()).narrow.far.rows,
+            [5, 600, 1299]
+        );
         assert_matches_oracle(&table, &labellings, Metric::Euclidean);
     }
 }
