@@ -80,12 +80,22 @@ impl Painter {
 
         let mut pen = Pen::default();
         let mut cursor = None;
+        let mut erased = Rect::ZERO;
         for (x, y, cell) in changes {
+            if erased.contains(Position { x, y }) {
+                continue;
+            }
             if Pen::of(cell) != pen {
                 pen = Pen::of(cell);
                 pen.take_up(out)?;
             }
             move_cursor(cursor, Position { x, y }, pen, &frame, out)?;
+            if let Some(stretch) = stretch_to_erase(&shown, &frame, Position { x, y }) {
+                write!(out, "\x1b[{}X", stretch.width)?;
+                erased = stretch;
+                cursor = Some(Position { x, y });
+                continue;
+            }
             out.write_all(cell.symbol().as_bytes())?;
             // Terminals disagree on how far a wide character takes the cursor.
             cursor = (!is_wide(cell)).then_some(Position { x: x + 1, y });
@@ -103,6 +113,15 @@ fn cleared(area: Rect, out: &mut impl Write) -> io::Result<Buffer> {
     Pen::default().take_up(out)?;
     queue!(out, Clear(ClearType::All))?;
     Ok(Buffer::empty(area))
+}
+
+/// The blank cells from one on, if enough of them have something to be wiped that erasing is the shorter way.
+fn stretch_to_erase(shown: &Buffer, frame: &Buffer, from: Position) -> Option<Rect> {
+    /// What erasing takes, with the step past the stretch.
+    const ERASE_BYTES: usize = 10;
+    let blanks = (from.x..frame.area.right()).take_while(|&x| is_blank(&frame[(x, from.y)]));
+    let stale = blanks.clone().filter(|&x| !is_blank(&shown[(x, from.y)]));
+    (stale.count() > ERASE_BYTES).then(|| Rect::new(from.x, from.y, blanks.count() as u16, 1))
 }
 
 fn is_blank(cell: &Cell) -> bool {
