@@ -97,6 +97,32 @@ fn a_large_sweep_that_goes_on_ends_with_exact_scores() {
 }
 
 #[test]
+fn a_great_many_places_get_every_rows_score_without_the_exact_pass() {
+    let places = blobs(EXACT_UP_TO + 1, 2, 2, 10.0, 1);
+    let settings = Settings {
+        metric: Some(Metric::Haversine),
+        ..with_ks(2..=2)
+    };
+    let outcome = analyse(&to_csv(&places), settings).unwrap();
+    let progress = Progress::default();
+    let scored = outcome
+        .answer()
+        .with_every_row(&outcome.study, &progress)
+        .unwrap();
+    let exact = outcome
+        .study
+        .scorer(&progress)
+        .rows(scored.partition(), &[7])
+        .unwrap();
+    let estimates = scored.row_estimates().unwrap();
+    assert_close(
+        estimates.score(7).s(),
+        exact[0].s(),
+        estimates.margin(7).into(),
+    );
+}
+
+#[test]
 fn each_finding_appears_when_it_should() {
     assert_eq!(
         kinds(&analyse(PENGUINS, Settings::default()).unwrap()),
