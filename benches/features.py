@@ -14,6 +14,7 @@ from common import RNG, Matrix, Run, duration, embeddings, groups, ours, timed, 
 from speed import HEADINGS, KS, compare
 
 SWEEP = ("--k", "2..10")
+DRAWS = 15
 
 
 def slower(work: str, run: Run, plain: str, base: Run, most: int) -> list[str]:
@@ -47,8 +48,15 @@ def rows_out(scratch: Path) -> Iterator[list[str]]:
 
 def default_run(scratch: Path) -> Iterator[list[str]]:
     yield HEADINGS
-    path = write_csv(scratch / "groups.csv", groups(20_000, 2))
-    yield slower("default run, 20,000 × 2", ours(path, repeats=5), "our `-k 2..10`", ours(path, *SWEEP, repeats=5), 3)
+    # The work depends on how the groups of a draw overlap.
+    draws = []
+    for _ in range(DRAWS):
+        path = write_csv(scratch / "groups.csv", groups(20_000, 2))
+        draws.append((ours(path, repeats=3), ours(path, *SWEEP, repeats=3)))
+    draws.sort(key=lambda runs: runs[0].seconds / runs[1].seconds)
+    for name, (run, sweep) in [("median", draws[DRAWS // 2]), ("worst", draws[-1])]:
+        yield slower(f"default run, 20,000 × 2, {name} of {DRAWS} draws", run, "our `-k 2..10`", sweep, 3)
+
     matrix = groups(20_000, 16)
     run = ours(write_csv(path, matrix), repeats=5)
     # The first call compiles it.

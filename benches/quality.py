@@ -11,7 +11,7 @@ from common import RNG, Matrix, embeddings, groups, report_on, shape
 
 
 def inertia(scratch: Path) -> Iterator[list[str]]:
-    """Our inertia over that of scikit-learn with ten starts, at k = 2..10, 15, 20 and 30."""
+    """Our inertia over that of scikit-learn with ten starts, at k = 2..10, 15, 20, 30 and 60."""
     yield ["data", "shape", "mean", "worst k"]
     sets: dict[str, Matrix] = {
         "iris": datasets.load_iris().data,
@@ -31,7 +31,7 @@ def inertia(scratch: Path) -> Iterator[list[str]]:
         "embeddings": embeddings(5_000, 128),
         "wide": groups(100, 1_000, 5, apart=15),
     }
-    ks, everything = [*range(2, 11), 15, 20, 30], []
+    ks, everything = [*range(2, 11), 15, 20, 30, 60], []
     for name, matrix in sets.items():
         columns = ",".join(f"col{column + 1}" for column in range(matrix.shape[1]))
         report = report_on(scratch, matrix, "--k", ",".join(map(str, ks)), "--scale", "none", "--columns", columns)
