@@ -122,6 +122,12 @@ def with_outlier(rows: int) -> Matrix:
     return matrix
 
 
+def mostly_zero(rows: int) -> Matrix:
+    matrix = np.abs(groups(rows, 16))
+    matrix[RNG.random(rows) < 0.8] = 0
+    return matrix
+
+
 def with_gaps(rows: int) -> pd.DataFrame:
     """Over half the rows have one."""
     return frame_of(groups(rows, 16)).mask(RNG.random((rows, 16)) < 0.05)

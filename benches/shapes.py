@@ -22,6 +22,7 @@ LIGHT = ["--k", "2", "--metric", "sqeuclidean"]
 
 PLAIN = csv_of(lambda rows: groups(rows, 16))
 NOISE = csv_of(lambda rows: RNG.normal(size=(rows, 16)))
+MANY_GROUPS = csv_of(lambda rows: groups(rows, 16, 55, apart=12))
 WIDE = csv_of(lambda dims: groups(200, dims, apart=30))
 
 
@@ -43,7 +44,11 @@ def tables() -> list[Shape]:
         Shape("n × 1", csv_of(lambda rows: groups(rows, 1)), 100_000, SWEEP),
         Shape("200 × n", WIDE, 3_000, SWEEP),
         Shape("n × 16, k = 2..200", PLAIN, 2_000, ["--k", "2..200"]),
-        Shape("n × 16, 5,000 given clusters", samples.labelled, 10_000, ["--labels", "g"]),
+        Shape("n × 16, 5,000 given clusters", samples.labelled, 100_000, ["--labels", "g"]),
+        Shape("n × 16, four rows in five all zero, default run", csv_of(samples.mostly_zero), 10_000, []),
+        Shape("n × 16, 55 groups, default run", MANY_GROUPS, 10_000, []),
+        Shape("n × 16, 55 groups, k = 2..60", MANY_GROUPS, 10_000, ["--k", "2..60"]),
+        Shape("200 × n, default run", WIDE, 3_000, []),
     ]
 
 
@@ -103,6 +108,7 @@ def writing(scratch: Path) -> list[Shape]:
         Shape("write HTML, 200 × n", WIDE, 3_000, [*LIGHT, "--format", "html"]),
         Shape("write CSV", PLAIN, 100_000, [*LIGHT, *rows_out]),
         Shape("write CSV, exact Euclidean", PLAIN, 30_000, ["--k", "7", "--exact", *rows_out]),
+        Shape("write CSV, haversine", table_of(samples.places), 100_000, ["--k", "7", *rows_out]),
         Shape("write the profile", PLAIN, 100_000, [*LIGHT, "--format", "profile"]),
         Shape("write the profile, 200 × n", WIDE, 3_000, [*LIGHT, "--format", "profile"]),
         Shape("write keywords of n texts", table_of(samples.with_texts), 100_000, LIGHT),
