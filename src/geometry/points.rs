@@ -37,11 +37,16 @@ impl<T: Real> Points<T> {
 
     /// Just these rows, in this order.
     pub fn select(&self, rows: &[u32]) -> Self {
+        Self::new(self.gather(rows), self.dims)
+    }
+
+    /// These rows end to end.
+    pub fn gather(&self, rows: &[u32]) -> Vec<T> {
         let mut values = Vec::with_capacity(rows.len() * self.dims);
         for &row in rows {
             values.extend_from_slice(self.row(row as usize));
         }
-        Self::new(values, self.dims)
+        values
     }
 
     pub fn len(&self) -> usize {

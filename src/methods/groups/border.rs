@@ -221,7 +221,7 @@ impl<'a> Survey<'a> {
         let thirds = (!are_blobs).then(|| self.thirds(pair)).flatten();
         let mut spots = Vec::new();
         for (side, piece) in pair.pieces.iter().enumerate() {
-            let places = graph.gather(&piece.points);
+            let places = graph.points.gather(&piece.points);
             let to_other = Neighbors::find(pair.pieces[1 - side].rows(graph), &places, NEAREST);
             let to_third = thirds
                 .as_ref()
@@ -276,7 +276,7 @@ impl<'a> Survey<'a> {
             .filter(|&point| !pair.numbers.contains(&pair.owners[point as usize]))
             .collect();
         (!others.is_empty())
-            .then(|| Points::new(self.graph.gather(&others), self.graph.points.dims()))
+            .then(|| Points::new(self.graph.points.gather(&others), self.graph.points.dims()))
     }
 }
 

@@ -45,15 +45,6 @@ impl Graph {
         self.points.row(point as usize)
     }
 
-    /// These points end to end.
-    pub fn gather(&self, points: &[u32]) -> Vec<f32> {
-        points
-            .iter()
-            .flat_map(|&point| self.point(point))
-            .copied()
-            .collect()
-    }
-
     pub fn matrix(&self, points: &[u32]) -> Array2<f64> {
         Array2::from_shape_fn((points.len(), self.points.dims()), |(at, dim)| {
             self.point(points[at])[dim].into()

@@ -52,7 +52,7 @@ impl Piece {
 
     pub fn rows(&self, graph: &Graph) -> &Points<f32> {
         self.rows
-            .get_or_init(|| Points::new(graph.gather(&self.points), graph.points.dims()))
+            .get_or_init(|| Points::new(graph.points.gather(&self.points), graph.points.dims()))
     }
 
     /// The radius that this share of its points lie within.

@@ -68,7 +68,7 @@ fn nearest(rows: &Points<f32>, places: &[f32]) -> Vec<u32> {
 /// A centre for each group, if those tell the groups apart as well as the points do.
 fn fitting_centers(graph: &Graph, labels: &[u32], k: usize) -> Option<Points<f32>> {
     let all: Vec<u32> = (0..graph.len() as u32).collect();
-    let places = graph.gather(&all);
+    let places = graph.points.gather(&all);
     let mut centers = means(graph, labels, k)?;
     for _ in 0..ROUNDS {
         centers = means(graph, &nearest(&centers, &places), k)?;

@@ -3,38 +3,35 @@
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::geometry::Points;
+
 use crate::progress::Progress;
 
 /// Cells with this share of the largest scatter are halved in one round, which threads can share.
 const SHARE_OF_LARGEST: f64 = 0.4;
 
 /// The cells of one cluster.
-pub struct Cut {
-    pub cells: Vec<Cell>,
+pub struct Cut<'a> {
+    pub cells: Vec<Cell<'a>>,
 
     pub size: usize,
 }
 
 /// Some rows that lie close together.
-pub struct Cell {
+pub struct Cell<'a> {
     /// Row after row.
-    values: Vec<f32>,
+    values: &'a mut [f32],
     pub center: Vec<f64>,
     /// The sum of the rows' squared distances from the centre.
     pub scatter: f64,
     widest_dim: usize,
 }
 
-impl Cut {
-    pub fn whole(points: &Points<f32>, rows: &[u32]) -> Self {
-        let mut values = Vec::with_capacity(rows.len() * points.dims());
-        for &row in rows {
-            values.extend_from_slice(points.row(row as usize));
-        }
-        let cell = Cell::new(values, points.dims());
+impl<'a> Cut<'a> {
+    /// The cluster's rows are laid end to end, and get shuffled as it is cut.
+    pub fn whole(values: &'a mut [f32], dims: usize) -> Self {
+        let cell = Cell::new(values, dims);
         Self {
-            size: rows.len(),
+            size: cell.size(),
             cells: vec![cell],
         }
     }
@@ -48,7 +45,7 @@ impl Cut {
             if largest == 0.0 {
                 break;
             }
-            let is_small = |cell: &Cell| cell.scatter < SHARE_OF_LARGEST * largest;
+            let is_small = |cell: &Cell<'_>| cell.scatter < SHARE_OF_LARGEST * largest;
             let least_kept = (2 * self.cells.len()).saturating_sub(count);
             let kept = self.cells.partition_point(is_small).max(least_kept);
             let large = self.cells.split_off(kept);
@@ -59,8 +56,8 @@ impl Cut {
     }
 }
 
-impl Cell {
-    fn new(values: Vec<f32>, dims: usize) -> Self {
+impl<'a> Cell<'a> {
+    fn new(values: &'a mut [f32], dims: usize) -> Self {
         let size = (values.len() / dims) as f64;
         let mut center = vec![0.0; dims];
         for row in values.chunks_exact(dims) {
@@ -90,14 +87,19 @@ impl Cell {
     /// Parted at the mean of the widest dimension. The rows must not all be the same.
     fn halves(self) -> [Self; 2] {
         let middle = self.center[self.widest_dim];
-        let side = |row: &[f32]| usize::from(f64::from(row[self.widest_dim]) > middle);
         let dims = self.center.len();
-        let above: usize = self.rows().map(side).sum();
-        let mut halves = [self.size() - above, above].map(|rows| Vec::with_capacity(rows * dims));
-        for row in self.rows() {
-            halves[side(row)].extend_from_slice(row);
+        let mut end_of_lower = 0;
+        for start in (0..self.values.len()).step_by(dims) {
+            let is_lower = f64::from(self.values[start + self.widest_dim]) <= middle;
+            // Swapping a row that is not lower does no harm, and spares a branch that cannot be predicted.
+            let (passed, rest) = self.values.split_at_mut(start);
+            if end_of_lower < start {
+                passed[end_of_lower..][..dims].swap_with_slice(&mut rest[..dims]);
+            }
+            end_of_lower += dims * usize::from(is_lower);
         }
-        halves.map(|values| Self::new(values, dims))
+        let (lower, upper) = self.values.split_at_mut(end_of_lower);
+        [Self::new(lower, dims), Self::new(upper, dims)]
     }
 
     pub fn rows(&self) -> std::slice::ChunksExact<'_, f32> {

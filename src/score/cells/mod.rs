@@ -1,28 +1,26 @@
 //! Every row's Euclidean or haversine score within a margin, from cells that stand for their rows.
 //!
 //! Each cluster is cut into cells (`cut`), which give a row's mean distance to it, with an error
-//! (`sketch`). The rows whose margin is too wide are tried on twice as many cells, of just the
-//! clusters that could still be their neighbor, and the last few are scored exactly.
+//! (`sketch`). The rows whose margin is too wide after a `pass` are tried on twice as many cells,
+//! of just the clusters that could still be their neighbor, and the last few are scored exactly.
 
 mod cut;
-
+mod pass;
 mod sketch;
 mod totals;
 
-use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
 use super::hulls::Hulls;
-use super::tile::LANES;
 use super::{RowScore, Scorer};
 use crate::error::Result;
-use crate::geometry::{Form, Geometry, Norm, Space, pack};
+use crate::geometry::{Form, Geometry, Norm, Space};
 use crate::partition::{ClusterSet, Partition};
 use crate::progress::Progress;
 use crate::random::Stream;
 use cut::Cut;
-
-use sketch::{Mean, Sketch, Way};
+use pass::{CellPass, Pending};
+use sketch::{Sketch, Way};
 
 /// With fewer cells a cluster, their scatter says too little about the error.
 const FIRST_CELLS: usize = 128;
@@ -30,25 +28,11 @@ const FIRST_CELLS: usize = 128;
 const LEAST_ROWS_PER_CELL: usize = 4;
 /// So many rows are scored exactly in about the time that finer cells take to cut.
 const FEW_ROWS: usize = 256;
-/// Enough rows to tell whether cells are fine enough for most.
-const TRIAL_ROWS: usize = 256;
-/// How far a(i) or b(i) may be off, as a share of that value. This needs a limit of its own,
-/// because s(i) hardly depends on the smaller of the two when it is tiny.
-const MOST_RELATIVE_ERROR: f64 = 0.05;
-const ROWS_PER_TASK: usize = 16 * LANES;
 
 /// A score for every clustered row, and how far its s(i) may be from the exact one.
 pub struct RowEstimates {
     scores: Vec<RowScore>,
     margins: Vec<f32>,
-}
-
-#[derive(Clone, Copy)]
-struct Estimate {
-    score: RowScore,
-    margin: f32,
-    /// The row's own cluster, and any that could still be its neighbor.
-    contenders: ClusterSet,
 }
 
 impl RowEstimates {
@@ -69,17 +53,10 @@ impl RowEstimates {
     pub fn margin(&self, row: usize) -> f32 {
         self.margins[row]
     }
-}
 
-impl Estimate {
-    const UNKNOWN: Self = Self {
-        score: RowScore::BLANK,
-        margin: f32::INFINITY,
-        contenders: ClusterSet::ALL,
-    };
-
-    fn is_close(&self) -> bool {
-        self.margin <= RowEstimates::WIDEST_MARGIN
+    fn set(&mut self, row: u32, score: RowScore, margin: f32) {
+        self.scores[row as usize] = score;
+        self.margins[row as usize] = margin;
     }
 }
 
@@ -89,7 +66,10 @@ impl Scorer<'_> {
         let Some((space, way)) = terrain(self.geometry) else {
             return Ok(None);
         };
-        let mut estimates = vec![Estimate::UNKNOWN; space.len()];
+        let mut estimates = RowEstimates {
+            scores: vec![RowScore::BLANK; space.len()],
+            margins: vec![f32::INFINITY; space.len()],
+        };
         let pending = estimate_most(space, way, partition, seed, &mut estimates, self.progress)?;
         // Half the rows cost as much as the exact pass, which measures each pair only once.
         if 2 * pending.len() > partition.covered() {
@@ -97,17 +77,10 @@ impl Scorer<'_> {
         }
         if !pending.is_empty() {
             for (&row, score) in pending.iter().zip(self.rows(partition, &pending)?) {
-                estimates[row as usize] = Estimate {
-                    score,
-                    margin: 0.0,
-                    ..Estimate::UNKNOWN
-                };
+                estimates.set(row, score, 0.0);
             }
         }
-        Ok(Some(RowEstimates {
-            scores: estimates.iter().map(|it| it.score).collect(),
-            margins: estimates.iter().map(|it| it.margin).collect(),
-        }))
+        Ok(Some(estimates))
     }
 }
 
@@ -129,18 +102,26 @@ fn estimate_most(
     way: Way,
     partition: &Partition,
     seed: u64,
-    estimates: &mut [Estimate],
+    estimates: &mut RowEstimates,
     progress: &Progress,
 ) -> Result<Vec<u32>> {
     let hulls = &Hulls::of(space, partition);
     let members = partition.members();
-    let mut cuts: Vec<Cut> = members
+    let mut values: Vec<Vec<f32>> = members
         .par_iter()
-        .map(|rows| Cut::whole(&space.narrow.points, rows))
+        .map(|rows| space.narrow.points.gather(rows))
+        .collect();
+    let mut cuts: Vec<Cut<'_>> = values
+        .par_iter_mut()
+        .map(|values| Cut::whole(values, space.dims()))
         .collect();
     let uniform: Vec<bool> = members.iter().map(|rows| are_copies(space, rows)).collect();
     // Cluster by cluster, so that the rows of a panel can pass over the same far clusters.
-    let mut pending = members.concat();
+    let mut pending = Vec::with_capacity(partition.covered());
+    for row in members.into_iter().flatten() {
+        let contenders = ClusterSet::ALL;
+        pending.push(Pending { contenders, row });
+    }
     let mut rng = Stream::Witnesses.generator(seed);
     let mut cells = FIRST_CELLS;
     while pending.len() > FEW_ROWS && saves_work(partition, cells) {
@@ -152,8 +133,6 @@ fn estimate_most(
             way,
             hulls,
             uniform: &uniform,
-            earlier: estimates,
-
             sketches: cuts
                 .iter()
                 .zip(&hulls.roundings)
@@ -167,15 +146,9 @@ fn estimate_most(
         if may_skip && !pass.suits_most(&pending, progress)? {
             continue;
         }
-        let found = pass.estimate(&pending, progress)?;
-        for (&row, estimate) in pending.iter().zip(found) {
-            estimates[row as usize] = estimate;
-        }
-        pending.retain(|&row| !estimates[row as usize].is_close());
-        // So that the rows of a panel have the same contenders.
-        pending.par_sort_by_cached_key(|&row| estimates[row as usize].contenders);
+        pass.settle(&mut pending, estimates, progress)?;
     }
-    Ok(pending)
+    Ok(pending.iter().map(|it| it.row).collect())
 }
 
 fn are_copies(space: &Space, rows: &[u32]) -> bool {
@@ -187,105 +160,6 @@ fn saves_work(partition: &Partition, cells_per_cluster: usize) -> bool {
     let sizes = partition.sizes().iter();
     let cells: usize = sizes.map(|&size| size.min(cells_per_cluster)).sum();
     cells * LEAST_ROWS_PER_CELL <= partition.covered()
-}
-
-/// Measures rows against the cells of every cluster that could matter to them.
-struct CellPass<'a> {
-    space: &'a Space,
-    partition: &'a Partition,
-    way: Way,
-    hulls: &'a Hulls<'a>,
-    /// Whether all of a cluster's rows are the same, which makes a = 0 exact.
-    uniform: &'a [bool],
-    /// What coarser cells gave for each of the space's rows.
-    earlier: &'a [Estimate],
-    sketches: Vec<Sketch>,
-}
-
-impl CellPass<'_> {
-    /// If not, going straight to twice as many cells is cheaper.
-    fn suits_most(&self, rows: &[u32], progress: &Progress) -> Result<bool> {
-        let stride = rows.len().div_ceil(TRIAL_ROWS);
-        let trial: Vec<u32> = rows.iter().step_by(stride).copied().collect();
-        let estimates = self.estimate(&trial, &progress.silent())?;
-        let close = estimates.iter().filter(|it| it.is_close()).count();
-        Ok(2 * close > trial.len())
-    }
-
-    fn estimate(&self, rows: &[u32], progress: &Progress) -> Result<Vec<Estimate>> {
-        progress.begin("Estimating rows", rows.len());
-        let mut estimates = vec![Estimate::UNKNOWN; rows.len()];
-        rows.par_chunks(ROWS_PER_TASK)
-            .zip(estimates.par_chunks_mut(ROWS_PER_TASK))
-            .try_for_each(|(rows, estimates)| {
-                for (rows, estimates) in rows.chunks(LANES).zip(estimates.chunks_mut(LANES)) {
-                    dispatch!(self.space.level, simd => self.estimate_panel(simd, rows, estimates));
-                }
-                progress.advance(rows.len())
-            })?;
-        Ok(estimates)
-    }
-
-    #[inline(always)]
-    fn estimate_panel<S: Simd>(&self, simd: S, rows: &[u32], estimates: &mut [Estimate]) {
-        let points = &self.space.narrow.points;
-        let mut panel = vec![0.0; points.dims() * LANES];
-        pack(rows.iter().map(|&row| points.row(row as usize)), &mut panel);
-
-        let mut contenders = ClusterSet::NONE;
-        for &row in rows {
-            contenders = contenders.union(self.earlier[row as usize].contenders);
-        }
-        let is_relevant = self.hulls.relevant(simd, rows, &panel, self.way.stretch());
-        let mut means = Vec::new();
-        for (cluster, sketch) in self.sketches.iter().enumerate() {
-            if is_relevant[cluster] && contenders.may_contain(cluster) {
-                means.push((cluster, sketch.measure(simd, &panel)));
-            }
-        }
-        for (lane, (&row, estimate)) in rows.iter().zip(estimates).enumerate() {
-            let means = means.iter().map(|(cluster, means)| (*cluster, means[lane]));
-            *estimate = self.conclude(row as usize, means);
-        }
-    }
-
-    /// s(i) falls with a and rises with b, so its extremes are at the ends of their ranges.
-    fn conclude(&self, row: usize, means: impl Iterator<Item = (usize, Mean)> + Clone) -> Estimate {
-        let own = self.partition.labels()[row] as usize;
-        let rounding = f64::from(self.space.narrow.rounding[row]);
-        let mut score = RowScore::BLANK;
-        let mut worst = RowScore::BLANK;
-        let mut best = RowScore::BLANK;
-        for (cluster, mean) in means.clone() {
-            let error = mean.error + rounding;
-            let harm = if cluster == own { error } else { -error };
-            score.offer(self.partition, own, cluster, mean.value.max(0.0));
-            worst.offer(self.partition, own, cluster, (mean.value + harm).max(0.0));
-            best.offer(self.partition, own, cluster, (mean.value - harm).max(0.0));
-        }
-        let mut contenders = ClusterSet::NONE;
-        for (cluster, mean) in means {
-            if cluster == own || mean.value - mean.error - rounding <= best.b() {
-                contenders.insert(cluster);
-            }
-        }
-        let a = score.a().unwrap_or(0.0);
-        let a_error = worst.a().unwrap_or(0.0) - a;
-        let b_error = (score.b() - worst.b()).max(best.b() - score.b());
-        let a_is_close = self.uniform[own] || a_error <= MOST_RELATIVE_ERROR * a;
-        let b_is_close = b_error <= MOST_RELATIVE_ERROR * score.b();
-        if !a_is_close || !b_is_close {
-            return Estimate {
-                contenders,
-                ..Estimate::UNKNOWN
-            };
-        }
-        Estimate {
-            score: score.scaled(self.space.narrow.unit),
-            margin: (score.s() - worst.s()).max(best.s() - score.s()) as f32,
-            contenders,
-        }
-    }
 }
 
 #[cfg(test)]

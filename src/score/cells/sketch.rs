@@ -75,7 +75,7 @@ pub struct StandIn {
 
 impl StandIn {
     /// `draw` is uniform in 0..1.
-    fn new(cell: &Cell, cluster_size: usize, draw: f64) -> Self {
+    fn new(cell: &Cell<'_>, cluster_size: usize, draw: f64) -> Self {
         let center = cell.narrow_center();
         let variance = cell.variance();
         let mut left = draw * 2.0 * cell.scatter;
@@ -102,7 +102,7 @@ impl StandIn {
 }
 
 impl Sketch {
-    pub fn new(cut: &Cut, way: Way, rounding: f32, rng: &mut Generator) -> Self {
+    pub fn new(cut: &Cut<'_>, way: Way, rounding: f32, rng: &mut Generator) -> Self {
         let draws: Vec<f64> = cut.cells.iter().map(|_| rng.random()).collect();
         let stand_ins = cut
             .cells
