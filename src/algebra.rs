@@ -1,4 +1,4 @@
-//! The arithmetic that several parts share: a median, and what lies between ndarray's products and nalgebra's
+//! The arithmetic that several parts share: quantiles, and what lies between ndarray's products and nalgebra's
 //! decompositions.
 
 use nalgebra::DMatrix;
@@ -97,6 +97,17 @@ impl Axes {
             strengths: self.strengths.slice(s![..count]).to_owned(),
         }
     }
+}
+
+/// The value that this share of the values lie below, or 0 if there are none.
+pub fn quantile<T: Copy + Default + Into<f64>>(mut values: Vec<T>, share: f64) -> T {
+    let Some(last) = values.len().checked_sub(1) else {
+        return T::default();
+    };
+    let at = last.min((values.len() as f64 * share) as usize);
+    *values
+        .select_nth_unstable_by(at, |&a, &b| a.into().total_cmp(&b.into()))
+        .1
 }
 
 /// Of the values that are not NaN, if any is.

@@ -100,9 +100,3 @@ pub fn mean_distance(neighbors: &[Neighbor]) -> f32 {
 pub fn log_distance(distance: f32) -> f64 {
     f64::from(distance.max(LEAST_DISTANCE)).ln()
 }
-
-/// The value that this share of the values lie below.
-pub fn quantile(mut values: Vec<f32>, share: f64) -> f32 {
-    let at = ((values.len() as f64 * share) as usize).min(values.len() - 1);
-    *values.select_nth_unstable_by(at, f32::total_cmp).1
-}

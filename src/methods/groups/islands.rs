@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::graph::quantile;
+use crate::algebra::quantile;
 use crate::error::Result;
 use crate::geometry::{Space, squared_distance};
 use crate::methods::quick_kmeans;

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::border::{FEW_DIMENSIONS, Origin, Survey};
-use super::graph::quantile;
 use super::piece::Piece;
 use super::saddle::Pair;
+use crate::algebra::quantile;
 use crate::error::Result;
 use crate::partition::ClusterSet;
 use crate::progress::Progress;

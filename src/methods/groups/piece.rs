@@ -2,8 +2,9 @@
 
 use std::cell::OnceCell;
 
-use super::graph::{Graph, log_distance, mean_distance, quantile};
+use super::graph::{Graph, log_distance, mean_distance};
 use super::saddle;
+use crate::algebra::quantile;
 use crate::geometry::{Neighbors, Points};
 use crate::random::SPREADER;
 

@@ -6,8 +6,7 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut1, Axis};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::graph::quantile;
-use crate::algebra;
+use crate::algebra::{self, quantile};
 use crate::error::Result;
 use crate::geometry::{Geometry, Neighbors, Points, Space};
 use crate::progress::Progress;

@@ -8,6 +8,7 @@ use super::distance::{Block, Distance};
 use super::nearest::{Nearest, Prototype};
 use super::nudge::nudge;
 use super::{Cluster, Placer};
+use crate::algebra::quantile;
 use crate::geometry::RowKey;
 use crate::partition::{Grouping, Partition};
 use crate::settings::Method;
@@ -130,7 +131,7 @@ impl<'a> Fitting<'a> {
             let others = distances.iter().copied().filter(|&step| step > 0.0);
             steps.extend(others.reduce(f64::min));
         }
-        let limit = distance.stretch(quantile(&mut steps, WIDE_STEP_QUANTILE), HOLLOW_STEPS);
+        let limit = distance.stretch(quantile(steps, WIDE_STEP_QUANTILE), HOLLOW_STEPS);
         distance.measure(&centre.point, &block, &mut distances);
         distances.iter().all(|&gap| gap > limit)
     }
@@ -214,11 +215,12 @@ impl<'a> Fitting<'a> {
         for (row, _) in self.partition.assigned() {
             distances[nearest.clusters[row] as usize].push(nearest.distances[row]);
         }
-        let typical = quantile(&mut distances.concat(), 0.5);
+        let typical = quantile(distances.concat(), 0.5);
         let mut reaches = Vec::new();
-        for mut distances in distances {
-            let mut reach = quantile(&mut distances, REACH_QUANTILE);
-            if distances.len() < LEAST_TELLING_ROWS {
+        for distances in distances {
+            let is_telling = distances.len() >= LEAST_TELLING_ROWS;
+            let mut reach = quantile(distances, REACH_QUANTILE);
+            if !is_telling {
                 reach = reach.max(typical);
             }
             // JSON has no infinity.
@@ -254,13 +256,4 @@ fn spread_over<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
         let share = ((at + 1) as f64 * TURN).fract();
         &stretch[(share * stretch.len() as f64) as usize]
     })
-}
-
-/// The least value that this share of them does not exceed, or 0 if there are none.
-fn quantile(values: &mut [f64], share: f64) -> f64 {
-    if values.is_empty() {
-        return 0.0;
-    }
-    let rank = (share * values.len() as f64).ceil() as usize;
-    *values.select_nth_unstable_by(rank - 1, f64::total_cmp).1
 }
