@@ -146,6 +146,27 @@ def million_rows(path: Path) -> Iterator[list[str]]:
     yield ["lose the terminal", duration(explorer.end(hang_up=True)), "2 s"]
 
 
+def memory_of_numbers_alone(path: Path) -> list[str]:
+    """Where every column is a feature, the features need no copy of their own."""
+    explorer = Explorer(path)
+    explorer.until("within")
+    explorer.type("ss" + LEFT * 9)
+    for view in VIEWS:
+        explorer.type(view)
+        explorer.drain()
+    explorer.type("1")
+    for _ in range(4):
+        explorer.type(RIGHT)
+        explorer.drain()
+        explorer.until("within")
+    explorer.type("c")
+    explorer.until("Prepar")
+    explorer.until("within")
+    megabytes = explorer.megabytes()
+    explorer.end(hang_up=False)
+    return ["peak memory without the column of words", f"{megabytes:,.0f} MB", "1 GB"]
+
+
 def overlapping_clusters(path: Path) -> Iterator[list[str]]:
     """The most that a step sends in each view, where nearly every cell of the map changes."""
     # Progress is drawn more often than this, so such a pause means that all work is done.
@@ -173,4 +194,5 @@ def latency(scratch: Path) -> Iterator[list[str]]:
     table = as_table(groups(rows, 16).round(6)).append_column("region", regions)
     pyarrow.csv.write_csv(table, scratch / "million.csv")
     yield from million_rows(scratch / "million.csv")
+    yield memory_of_numbers_alone(write_csv(scratch / "million.csv", groups(rows, 16)))
     yield from overlapping_clusters(write_csv(scratch / "cloud.csv", RNG.uniform(size=(20_000, 6))))
