@@ -52,7 +52,7 @@ pub fn score(
     if space.len() <= FEW_ROWS || space.dims() > MOST_DIMS || space.repeats.is_some() {
         return precise::score(space, partitions, rows, progress);
     }
-    let pass = NarrowPass::new(space, partitions, rows.len(), progress);
+    let pass = NarrowPass::new(space, partitions, rows.len(), progress)?;
     let bytes_of_sums = space.len() * pass.runs.slots() * size_of::<f64>();
     if targets.is_none() && bytes_of_sums <= SYMMETRY_BYTES {
         pass.both_ways()?;
@@ -112,13 +112,16 @@ impl<'a> NarrowPass<'a> {
         partitions: &[&'a Partition],
         targets: usize,
         progress: &'a Progress,
-    ) -> Self {
+    ) -> Result<Self> {
         let floor = floor_for(space.len(), space.narrow.far.radius);
         let judges = partitions
-            .iter()
-            .map(|partition| Judge::new(space, partition, floor))
-            .collect();
-        Self {
+            .par_iter()
+            .map(|partition| {
+                progress.check()?;
+                Ok(Judge::new(space, partition, floor))
+            })
+            .collect::<Result<_>>()?;
+        Ok(Self {
             space,
             runs: Runs::new(partitions, &space.narrow.far.rows),
             judges,
@@ -130,7 +133,7 @@ impl<'a> NarrowPass<'a> {
                     .collect(),
             ),
             progress,
-        }
+        })
     }
 
     fn into_scores(self, targets: usize) -> Vec<Vec<RowScore>> {
