@@ -37,7 +37,8 @@ pub fn pieces(
     };
     let mut sides: Vec<Side> = (0..graph.len() as u32).map(alone).collect();
     for edge in edges(graph, points, scale) {
-        let [a, b] = edge.ends.map(|end| root(&mut sides, end));
+        let a = root(&mut sides, edge.ends[0]);
+        let b = root(&mut sides, edge.ends[1]);
         if a == b {
             continue;
         }

@@ -51,6 +51,7 @@ impl Graph {
         })
     }
 
+    #[inline]
     pub fn links(&self, point: u32) -> &[Neighbor] {
         &self.neighbors.of(point as usize)[1..]
     }
@@ -61,11 +62,13 @@ impl Graph {
     }
 
     /// The distance to a point's `scale`-th neighbour.
+    #[inline]
     pub fn radius(&self, point: u32, scale: usize) -> f32 {
         self.links(point)[scale - 1].distance
     }
 
     /// The radius at which a link is first inside the dense rows: both its ends must be, too.
+    #[inline]
     pub fn reach(&self, point: u32, link: Neighbor, scale: usize) -> f32 {
         link.distance
             .max(self.radius(point, scale))

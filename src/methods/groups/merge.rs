@@ -101,19 +101,32 @@ impl<'a> Pieces<'a> {
         let mut contacts = vec![ClusterSet::NONE; graph.len()];
 
         for (number, piece) in (0..).zip(&pieces) {
-            let mut counts = vec![0; pieces.len()];
+            // The last is for the points that are in no piece.
+            let mut counts = vec![0; pieces.len() + 1];
             sources[number as usize].insert(number as usize);
             for &point in piece {
-                for link in graph.links(point) {
-                    let other = owners[link.row as usize];
-                    if other != number && other != NOBODY {
-                        counts[other as usize] += 1;
-                        contacts[point as usize].insert(other as usize);
-                    }
+                let others = graph
+                    .links(point)
+                    .iter()
+                    .map(|link| owners[link.row as usize]);
+                // Neither loop has a branch, which no processor could predict.
+                let is_inside = others
+                    .clone()
+                    .fold(true, |so_far, other| so_far & (other == number));
+                if is_inside {
+                    continue;
                 }
+                let mut touched = ClusterSet::NONE;
+                for other in others {
+                    let other = pieces.len().min(other as usize);
+                    counts[other] += 1;
+                    touched.insert(other);
+                }
+                contacts[point as usize] = touched;
             }
+            counts.pop();
             for (other, count) in (0..).zip(counts) {
-                if count > 0 {
+                if other != number && count > 0 {
                     *links.entry(ordered(number, other)).or_default() += count;
                 }
             }

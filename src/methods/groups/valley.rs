@@ -121,8 +121,11 @@ impl Line {
             };
             let low = windows[at].count as f64;
             let high = before.count.min(after.count) as f64;
+            if low > demand.depth * high {
+                continue;
+            }
             let margin = standard_errors(low, high) - by_chance(high, searched);
-            if low <= demand.depth * high && margin > best.0 {
+            if margin > best.0 {
                 best = (margin, Some((windows[at], [before, after])));
             }
         }
