@@ -105,7 +105,7 @@ impl<'a> Survey<'a> {
         if pair.pieces.iter().any(|piece| piece.len() < least) {
             return 0.0;
         }
-        let saddle = saddle::margin(graph, pair, self.dimension);
+        let saddle = saddle::margin(graph, pair, self.dimension, NEAR_MISS);
         if saddle > 0.0 {
             return CLEAR;
         }

@@ -28,18 +28,17 @@ pub struct Pair<'a> {
     pub owners: &'a [u32],
     /// The first pieces that each of the two was joined from.
     pub sources: [ClusterSet; 2],
-    /// The first pieces, other than its own, that each of the graph's points has links into.
+    /// The first pieces that each of the graph's points has links into, unless that is only its own.
     pub contacts: &'a [ClusterSet],
 }
 
 /// By how many standard errors the saddle is thinner than chance would make it, at the most telling scale.
-pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
+/// Where that is no more than `of_interest`, it may be overstated up to there.
+pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64, of_interest: f64) -> f64 {
     let smaller = pair.pieces[0].len().min(pair.pieces[1].len());
     let crossings = crossings(graph, pair);
-    // Two bent pieces may close a ring, whose two breaks are not one long gap.
-    let could_close = pair.pieces.iter().all(|piece| !piece.is_convex(graph));
-    let ends = if could_close { 2.0 } else { 1.0 };
-    let mut best = f64::NEG_INFINITY;
+    let mut as_one_gap = f64::NEG_INFINITY;
+    let mut as_two_breaks = f64::NEG_INFINITY;
 
     for (at, scale) in SCALES.into_iter().enumerate() {
         if 2 * scale > smaller {
@@ -60,10 +59,22 @@ pub fn margin(graph: &Graph, pair: Pair<'_>, dimension: f64) -> f64 {
             .each_ref()
             .map(|crossings| facing(graph, crossings, scale, saddle));
         let in_one_spot = scale as f64 / SPOTS_PER_NEIGHBORHOOD * widening.exp().max(1.0);
-        let spots = (a.min(b) as f64 / in_one_spot / ends).max(1.0);
-        best = best.max(errors - (ONE_BREAK - PER_DOUBLING * spots.log2()).max(EVEN_SHEET));
+        let spots = a.min(b) as f64 / in_one_spot;
+        as_one_gap = as_one_gap.max(errors - by_chance(spots));
+        as_two_breaks = as_two_breaks.max(errors - by_chance(spots / 2.0));
     }
-    best
+    // Two bent pieces may close a ring, whose two breaks are not one long gap. Their shapes are dear to find.
+    let is_bent = |piece: &&Piece| !piece.is_convex(graph);
+    if as_one_gap > of_interest && pair.pieces.iter().all(is_bent) {
+        as_two_breaks
+    } else {
+        as_one_gap
+    }
+}
+
+/// How thin chance leaves a border of so many spots, in standard errors.
+fn by_chance(spots: f64) -> f64 {
+    (ONE_BREAK - PER_DOUBLING * spots.max(1.0).log2()).max(EVEN_SHEET)
 }
 
 type Crossing = (u32, Neighbor);
@@ -76,11 +87,14 @@ fn crossings(graph: &Graph, pair: Pair<'_>) -> [Vec<Crossing>; 2] {
             if !pair.contacts[point as usize].may_meet(pair.sources[1 - side]) {
                 continue;
             }
+            // Every link is written, and only a crossing kept, since no processor could predict a branch here.
+            let mut end = crossings.len();
+            crossings.resize(end + graph.degree(), Crossing::default());
             for &link in graph.links(point) {
-                if pair.owners[link.row as usize] == pair.numbers[1 - side] {
-                    crossings.push((point, link));
-                }
+                crossings[end] = (point, link);
+                end += usize::from(pair.owners[link.row as usize] == pair.numbers[1 - side]);
             }
+            crossings.truncate(end);
         }
         crossings
     })
