@@ -110,11 +110,23 @@ impl Pty {
                 "waited in vain for {what:?}:\n{}",
                 self.text()
             );
-            if !self.listen(Duration::from_millis(5)) {
+            if self.listen(Duration::from_millis(5)) {
+                self.finish_frame();
+            } else {
                 std::thread::yield_now();
             }
         }
         self
+    }
+
+    /// A long frame comes in pieces, and half of one may show the new header over the old plot.
+    fn finish_frame(&mut self) {
+        const FRAME_END: &[u8] = b"\x1b[?25l";
+        while self.screen().alternate_screen() && !self.received.ends_with(FRAME_END) {
+            if !self.listen(Duration::from_millis(250)) {
+                break;
+            }
+        }
     }
 
     #[track_caller]
