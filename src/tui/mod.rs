@@ -69,7 +69,8 @@ pub fn explore(
     let ending = run(&mut app, &mut screen, &mut workers, &events);
     drop((screen, workers));
 
-    let status = ending.map_err(broken)??;
+    // A hang-up also sends SIGCONT, and the repaint that this asks for may be the first to fail.
+    let status = ending.unwrap_or(Ok(terminal::HUNG_UP))?;
     if status == 0 {
         farewell::print(&app);
     }
