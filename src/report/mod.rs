@@ -21,7 +21,7 @@ use crate::progress::Progress;
 use crate::score::RowEstimates;
 use crate::settings::Input;
 use crate::words;
-pub use file::{Destination, WRITE_BUFFER_BYTES};
+pub use file::{Destination, WRITE_BUFFER_BYTES, abandon_draft};
 pub use omissions::{csv_omissions, estimates_notice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -146,6 +146,7 @@ fn watch_signals(mut signals: Signals, events: &Sender<Event>) {
 fn end(events: &Sender<Event>, status: u8) -> ! {
     _ = events.send(Event::Ended(status));
     std::thread::sleep(DEADLINE);
+    crate::report::abandon_draft();
     _ = terminal::disable_raw_mode();
     signal_hook::low_level::exit(status.into())
 }

@@ -9,6 +9,7 @@ use std::io::{self, BufWriter, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use rustix::fs::{Access, access};
 use rustix::io::Errno;
@@ -26,6 +27,9 @@ pub const WRITE_BUFFER_BYTES: usize = 1 << 16;
 const NEW_FILE_MODE: u32 = 0o666;
 /// As many as Linux follows before it takes them for a loop.
 const MOST_LINKS: usize = 40;
+
+/// Files are written one at a time, so no other draft can be left.
+static LATEST_DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 /// A path that can be written, and is known not to be one of the inputs.
 #[derive(Clone, Debug, PartialEq)]
@@ -212,11 +216,23 @@ fn create_draft(folder: &Path, replaced: Option<&Metadata>) -> io::Result<NamedT
     let draft = tempfile::Builder::new()
         .prefix(".silhouette-")
         .make_in(folder, |path| options.open(path))?;
+    if let Ok(mut latest) = LATEST_DRAFT.lock() {
+        *latest = Some(draft.path().to_owned());
+    }
     if let Some(replaced) = replaced {
         // The umask may have taken some away.
         draft.as_file().set_permissions(replaced.permissions())?;
     }
     Ok(draft)
+}
+
+/// For a process that must end before its writer has noticed, as on a busy machine or a slow disk.
+pub fn abandon_draft() {
+    if let Ok(latest) = LATEST_DRAFT.lock()
+        && let Some(path) = latest.as_ref()
+    {
+        _ = fs::remove_file(path);
+    }
 }
 
 fn fill(out: impl Write, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
