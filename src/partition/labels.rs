@@ -121,6 +121,15 @@ impl Partition {
         members
     }
 
+    /// For each cluster, whether all its rows have the same `value`.
+    pub fn uniform_clusters<V: PartialEq>(&self, value: impl Fn(usize) -> V) -> Vec<bool> {
+        let mut uniform = vec![true; self.k()];
+        for (row, cluster) in self.assigned() {
+            uniform[cluster] = uniform[cluster] && value(row) == value(self.first_rows()[cluster]);
+        }
+        uniform
+    }
+
     /// Each cluster's mean of the `dims` values that `values` gives for a row.
     pub fn means<I: IntoIterator<Item = f64>>(
         &self,

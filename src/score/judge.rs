@@ -36,13 +36,10 @@ pub struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(space: &'a Space, partition: &'a Partition, floor: f32) -> Self {
         let mut roundings = vec![0.0; partition.k()];
-        let mut uniform = vec![true; partition.k()];
         for (row, cluster) in partition.assigned() {
             if !space.narrow.far.contains(row) {
                 roundings[cluster] += f64::from(space.narrow.rounding[row]);
             }
-            let first = partition.first_rows()[cluster];
-            uniform[cluster] = uniform[cluster] && space.row(row) == space.row(first);
         }
         for (total, &size) in roundings.iter_mut().zip(partition.sizes()) {
             *total /= size as f64;
@@ -51,7 +48,7 @@ impl<'a> Judge<'a> {
             space,
             partition,
             roundings,
-            uniform,
+            uniform: partition.uniform_clusters(|row| space.row(row)),
             floor: f64::from(floor),
             grid_error: f64::from(floor * f32::EPSILON / 2.0),
         }

@@ -107,10 +107,8 @@ impl<'a> Fitting<'a> {
 
     /// The centre of such a cluster is a real row.
     fn has_uniform_cluster(&self) -> bool {
-        let point = |row: &u32| self.points.row(*row as usize);
-        self.members
-            .iter()
-            .any(|rows| rows.iter().all(|row| point(row) == point(&rows[0])))
+        let uniform = self.partition.uniform_clusters(|row| self.points.row(row));
+        uniform.contains(&true)
     }
 
     /// Whether the centre lies outside its cluster, as a ring's does. In many dimensions no row is near the

@@ -115,7 +115,7 @@ fn estimate_most(
         .par_iter_mut()
         .map(|values| Cut::whole(values, space.dims()))
         .collect();
-    let uniform: Vec<bool> = members.iter().map(|rows| are_copies(space, rows)).collect();
+    let uniform = partition.uniform_clusters(|row| space.row(row));
     // Cluster by cluster, so that the rows of a panel can pass over the same far clusters.
     let mut pending = Vec::with_capacity(partition.covered());
     for row in members.into_iter().flatten() {
@@ -149,11 +149,6 @@ fn estimate_most(
         pass.settle(&mut pending, estimates, progress)?;
     }
     Ok(pending.iter().map(|it| it.row).collect())
-}
-
-fn are_copies(space: &Space, rows: &[u32]) -> bool {
-    let first = space.row(rows[0] as usize);
-    rows.iter().all(|&row| space.row(row as usize) == first)
 }
 
 fn saves_work(partition: &Partition, cells_per_cluster: usize) -> bool {
