@@ -21,9 +21,6 @@ use crate::progress::Progress;
 const FEW_ROWS: usize = 1000;
 /// Past here f32 sums of squares lose more than the judge leaves for the arithmetic.
 pub(super) const MOST_DIMS: usize = 4096;
-/// Using each distance for both its rows needs a sum for every row and cluster. Past this much
-/// memory, each distance is measured twice.
-pub(super) const SYMMETRY_BYTES: usize = 256 << 20;
 /// More targets in a task make better use of each block fetched, while they stay in a core's cache.
 const CACHED_BYTES: usize = 128 << 10;
 /// Keeps tasks small enough that a sample's rows are shared among the threads.
@@ -53,8 +50,7 @@ pub fn score(
         return precise::score(space, partitions, rows, progress);
     }
     let pass = NarrowPass::new(space, partitions, rows.len(), progress)?;
-    let bytes_of_sums = space.len() * pass.runs.slots() * size_of::<f64>();
-    if targets.is_none() && bytes_of_sums <= SYMMETRY_BYTES {
+    if targets.is_none() && pass.runs.may_go_both_ways(space.len()) {
         pass.both_ways()?;
     } else {
         pass.one_way(rows)?;

@@ -7,6 +7,9 @@ use crate::partition::Partition;
 
 /// Rows in a block: few enough that a position in it fits a byte.
 pub const BLOCK: usize = 128;
+/// Using each distance for both its rows needs a sum for every row and cluster. Past this much
+/// memory, each distance is measured twice.
+pub(super) const SYMMETRY_BYTES: usize = 256 << 20;
 /// Fewer are not worth handing to another thread.
 const LEAST_BLOCKS_PER_TASK: usize = 16;
 
@@ -61,6 +64,11 @@ impl Runs {
     /// A slot is one cluster of one clustering.
     pub fn slots(&self) -> usize {
         self.first_slots[self.first_slots.len() - 1]
+    }
+
+    /// Whether a table of so many rows has room for each distance to serve both its rows.
+    pub fn may_go_both_ways(&self, rows: usize) -> bool {
+        rows * self.slots() * size_of::<f64>() <= SYMMETRY_BYTES
     }
 
     /// Where each of a table's `rows` is in the order; 0 for one that was left out.

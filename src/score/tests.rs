@@ -413,8 +413,8 @@ fn a_pass_too_large_for_symmetry_gives_the_same_bits() {
     let matrix = blobs(rows, 3, 5, 4.0, 9);
     let ks: Vec<usize> = [5].into_iter().chain(1000..1016).collect();
     let bytes = |slots: usize| rows * slots * size_of::<f64>();
-    assert!(bytes(ks.iter().sum()) > pairwise::SYMMETRY_BYTES);
-    assert!(bytes(ks[0] + ks[1]) <= pairwise::SYMMETRY_BYTES);
+    assert!(bytes(ks.iter().sum()) > runs::SYMMETRY_BYTES);
+    assert!(bytes(ks[0] + ks[1]) <= runs::SYMMETRY_BYTES);
 
     let labellings: Vec<Labels> = ks.iter().map(|k| by(rows, |row| row % k)).collect();
     let one_way = exact(&matrix, &labellings, Metric::Euclidean, Level::new());

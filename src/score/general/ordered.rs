@@ -13,7 +13,6 @@ use crate::geometry::Geometry;
 use crate::partition::Partition;
 use crate::progress::Progress;
 use crate::score::lanes::WIDE_LANES;
-use crate::score::pairwise::SYMMETRY_BYTES;
 use crate::score::runs::{BLOCK, Block, Runs};
 use crate::score::{RowScore, lock};
 
@@ -40,13 +39,11 @@ pub fn score(
 ) -> Result<Vec<Vec<RowScore>>> {
     let pass = OrderedPass::new(geometry, partitions, progress);
     let places = pass.runs.positions(geometry.len());
-
     let places: Vec<usize> = targets
         .iter()
         .map(|&row| places[row as usize] as usize)
         .collect();
-    let bytes_of_sums = geometry.len() * pass.runs.slots() * size_of::<f64>();
-    if targets.len() == geometry.len() && bytes_of_sums <= SYMMETRY_BYTES {
+    if targets.len() == geometry.len() && pass.runs.may_go_both_ways(geometry.len()) {
         pass.both_ways(&places)
     } else {
         pass.one_way(&places)
