@@ -130,15 +130,13 @@ impl Scores {
             / self.clusters.len() as f64
     }
 
-    /// The lowest and highest s(i) known.
-    pub fn range(&self) -> (f64, f64) {
-        let mut lowest = 1.0;
-        let mut highest = -1.0;
-        for cluster in &self.clusters {
-            lowest = cluster.curve.quantile(1.0).min(lowest);
-            highest = cluster.curve.quantile(0.0).max(highest);
-        }
-        (lowest, highest)
+    /// The lowest s(i) known.
+    pub fn lowest(&self) -> f64 {
+        let worst_rows = self
+            .clusters
+            .iter()
+            .map(|cluster| cluster.curve.quantile(1.0));
+        worst_rows.fold(1.0, f64::min)
     }
 
     pub(super) fn proxy(&self) -> Option<Arc<Proxy>> {

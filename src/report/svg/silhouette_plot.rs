@@ -67,7 +67,7 @@ struct WidthScale {
 
 impl WidthScale {
     fn new(clustering: &Clustering, panel_left: f64) -> Self {
-        let (lowest, _) = clustering.scores.range();
+        let lowest = clustering.scores.lowest();
         let left = panel_left + NAMES_WIDTH;
         Self {
             left,
