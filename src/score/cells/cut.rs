@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 
 use crate::error::Result;
-
 use crate::progress::Progress;
 
 /// Cells with this share of the largest scatter are halved in one round, which threads can share.
@@ -12,7 +11,6 @@ const SHARE_OF_LARGEST: f64 = 0.4;
 /// The cells of one cluster.
 pub struct Cut<'a> {
     pub cells: Vec<Cell<'a>>,
-
     pub size: usize,
 }
 

@@ -30,8 +30,9 @@ pub struct Pending {
     pub row: u32,
 }
 
+/// What these cells make of one row.
 #[derive(Clone, Copy)]
-enum Outcome {
+enum Attempt {
     Close { score: RowScore, margin: f32 },
     TooWide { contenders: ClusterSet },
 }
@@ -51,10 +52,10 @@ impl CellPass<'_> {
     pub fn suits_most(&self, pending: &[Pending], progress: &Progress) -> Result<bool> {
         let stride = pending.len().div_ceil(TRIAL_ROWS);
         let trial: Vec<Pending> = pending.iter().step_by(stride).copied().collect();
-        let outcomes = self.outcomes(&trial, &progress.silent())?;
-        let close = outcomes
+        let attempts = self.attempts(&trial, &progress.silent())?;
+        let close = attempts
             .iter()
-            .filter(|it| matches!(it, Outcome::Close { .. }));
+            .filter(|it| matches!(it, Attempt::Close { .. }));
         Ok(2 * close.count() > trial.len())
     }
 
@@ -69,12 +70,12 @@ impl CellPass<'_> {
         let mut kept = 0;
         for first in (0..pending.len()).step_by(ROWS_PER_BATCH) {
             let batch = first..pending.len().min(first + ROWS_PER_BATCH);
-            let outcomes = self.outcomes(&pending[batch.clone()], progress)?;
-            for (at, outcome) in batch.zip(outcomes) {
+            let attempts = self.attempts(&pending[batch.clone()], progress)?;
+            for (at, attempt) in batch.zip(attempts) {
                 let row = pending[at].row;
-                match outcome {
-                    Outcome::Close { score, margin } => estimates.set(row, score, margin),
-                    Outcome::TooWide { contenders } => {
+                match attempt {
+                    Attempt::Close { score, margin } => estimates.set(row, score, margin),
+                    Attempt::TooWide { contenders } => {
                         pending[kept] = Pending { contenders, row };
                         kept += 1;
                     }
@@ -86,24 +87,24 @@ impl CellPass<'_> {
         Ok(())
     }
 
-    fn outcomes(&self, pending: &[Pending], progress: &Progress) -> Result<Vec<Outcome>> {
-        let unknown = Outcome::TooWide {
+    fn attempts(&self, pending: &[Pending], progress: &Progress) -> Result<Vec<Attempt>> {
+        let unknown = Attempt::TooWide {
             contenders: ClusterSet::ALL,
         };
-        let mut outcomes = vec![unknown; pending.len()];
+        let mut attempts = vec![unknown; pending.len()];
         pending.par_chunks(ROWS_PER_TASK)
-            .zip(outcomes.par_chunks_mut(ROWS_PER_TASK))
-            .try_for_each(|(pending, outcomes)| {
-                for (pending, outcomes) in pending.chunks(LANES).zip(outcomes.chunks_mut(LANES)) {
-                    dispatch!(self.space.level, simd => self.estimate_panel(simd, pending, outcomes));
+            .zip(attempts.par_chunks_mut(ROWS_PER_TASK))
+            .try_for_each(|(pending, attempts)| {
+                for (pending, attempts) in pending.chunks(LANES).zip(attempts.chunks_mut(LANES)) {
+                    dispatch!(self.space.level, simd => self.estimate_panel(simd, pending, attempts));
                 }
                 progress.advance(pending.len())
             })?;
-        Ok(outcomes)
+        Ok(attempts)
     }
 
     #[inline(always)]
-    fn estimate_panel<S: Simd>(&self, simd: S, pending: &[Pending], outcomes: &mut [Outcome]) {
+    fn estimate_panel<S: Simd>(&self, simd: S, pending: &[Pending], attempts: &mut [Attempt]) {
         let rows: &[u32] = &pending.iter().map(|it| it.row).collect::<Vec<_>>();
         let points = &self.space.narrow.points;
         let mut panel = vec![0.0; points.dims() * LANES];
@@ -120,14 +121,14 @@ impl CellPass<'_> {
                 means.push((cluster, sketch.measure(simd, &panel)));
             }
         }
-        for (lane, (&row, outcome)) in rows.iter().zip(outcomes).enumerate() {
+        for (lane, (&row, attempt)) in rows.iter().zip(attempts).enumerate() {
             let means = means.iter().map(|(cluster, means)| (*cluster, means[lane]));
-            *outcome = self.conclude(row as usize, means);
+            *attempt = self.conclude(row as usize, means);
         }
     }
 
     /// s(i) falls with a and rises with b, so its extremes are at the ends of their ranges.
-    fn conclude(&self, row: usize, means: impl Iterator<Item = (usize, Mean)> + Clone) -> Outcome {
+    fn conclude(&self, row: usize, means: impl Iterator<Item = (usize, Mean)> + Clone) -> Attempt {
         let own = self.partition.labels()[row] as usize;
         let rounding = f64::from(self.space.narrow.rounding[row]);
         let mut score = RowScore::BLANK;
@@ -149,7 +150,7 @@ impl CellPass<'_> {
         let margin = (score.s() - worst.s()).max(best.s() - score.s()) as f32;
         if a_is_close && b_is_close && margin <= RowEstimates::WIDEST_MARGIN {
             let score = score.scaled(self.space.narrow.unit);
-            return Outcome::Close { score, margin };
+            return Attempt::Close { score, margin };
         }
         let mut contenders = ClusterSet::NONE;
         for (cluster, mean) in means {
@@ -157,6 +158,6 @@ impl CellPass<'_> {
                 contenders.insert(cluster);
             }
         }
-        Outcome::TooWide { contenders }
+        Attempt::TooWide { contenders }
     }
 }
